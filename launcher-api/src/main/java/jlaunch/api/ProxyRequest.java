@@ -1,0 +1,38 @@
+package jlaunch.api;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a {@link ProxyLauncher} is asked to start.
+ *
+ * @param hosts distinct hosts, spelled as in the allocation if there is one
+ * @param users by host, the login name, where a host file gave one
+ * @param proxy the proxy's command line, short of the host's name; the program is an absolute path
+ * @param environment the caller's
+ * @param executable the program given with {@code -launcher-exec}, to run in place of the launcher's usual one
+ * @param extraArguments the user's own arguments for that program
+ */
+public record ProxyRequest(
+        List<String> hosts,
+        Map<String, String> users,
+        List<String> proxy,
+        Environment environment,
+        Optional<String> executable,
+        List<String> extraArguments) {
+
+    /** The proxy's command line for one host. */
+    public List<String> proxyFor(String host) {
+        return ImmutableList.<String>builder().addAll(proxy).add("--node", host).build();
+    }
+
+    /** One command line for all hosts: each proxy finds its host's name in this variable. */
+    public List<String> proxyNamedBy(String variable) {
+        return ImmutableList.<String>builder()
+                .addAll(proxy)
+                .add("--node-from", variable)
+                .build();
+    }
+}

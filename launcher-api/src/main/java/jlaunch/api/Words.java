@@ -1,0 +1,59 @@
+package jlaunch.api;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads and shows the words of users' text. */
+public final class Words {
+    private static final int EXCERPT_LENGTH = 80;
+
+    private Words() {}
+
+    /** The words of a line, split at blanks and tabs. */
+    public static List<String> of(String line) {
+        return Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(line);
+    }
+
+    /** Reads a whole number from {@code min} to {@code max}; the error calls it {@code what}. */
+    public static int number(String what, String text, int min, int max) {
+        Integer value = Ints.tryParse(text);
+        if (value == null || value < min || value > max) {
+            throw LaunchException.input(
+                    what + " must be a whole number from " + min + " to " + max + ", not " + excerpt(text));
+        }
+        return value;
+    }
+
+    /** Text for a message: in quotes, cut short, with control characters made visible. */
+    public static String excerpt(String text) {
+        StringBuilder shown = new StringBuilder("'");
+        for (int i = 0; i < Math.min(text.length(), EXCERPT_LENGTH); i++) {
+            char c = text.charAt(i);
+            if (Character.isISOControl(c)) {
+                shown.append(String.format("\\x%02x", (int) c));
+            } else {
+                shown.append(c);
+            }
+        }
+        return shown.append(text.length() > EXCERPT_LENGTH ? "...'" : "'").toString();
+    }
+
+    /** A command line that a POSIX shell splits into exactly these arguments, expanding nothing. */
+    public static String forShell(List<String> arguments) {
+        CharMatcher plain = CharMatcher.inRange('a', 'z')
+                .or(CharMatcher.inRange('A', 'Z'))
+                .or(CharMatcher.inRange('0', '9'))
+                .or(CharMatcher.anyOf("_-./:,+@"));
+        List<String> quoted = new ArrayList<>();
+        for (String word : arguments) {
+            boolean option =
+                    word.startsWith("-") && plain.or(CharMatcher.is('=')).matchesAllOf(word);
+            boolean bare = option || (!word.isEmpty() && plain.matchesAllOf(word));
+            quoted.add(bare ? word : "'" + word.replace("'", "'\\''") + "'");
+        }
+        return String.join(" ", quoted);
+    }
+}
