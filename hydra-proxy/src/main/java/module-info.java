@@ -4,5 +4,11 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module jlaunch.proxy {
     requires static org.jspecify;
+    requires static com.google.errorprone.annotations;
     requires transitive jlaunch.api;
+    requires jdk.unsupported;
+
+    exports jlaunch.proxy.io;
+    exports jlaunch.proxy.linux;
+    exports jlaunch.proxy.wire;
 }

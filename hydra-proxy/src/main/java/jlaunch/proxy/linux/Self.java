@@ -1,0 +1,84 @@
+package jlaunch.proxy.linux;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import jlaunch.api.LaunchException;
+
+/** This process and its machine. */
+public final class Self {
+    private static final int PR_SET_CHILD_SUBREAPER = 36;
+    private static final int SYS_GETRANDOM = Native.X86_64 ? 318 : 278;
+    private static final int SYS_SET_MEMPOLICY = Native.X86_64 ? 238 : 237;
+    private static final int PATH_MAX = 4096;
+
+    /** Room for 8,192 CPUs, the most that a kernel is built for. */
+    private static final int MASK_BYTES = 1024;
+
+    private Self() {}
+
+    public static int pid() {
+        return Libc.getpid.call();
+    }
+
+    public static int uid() {
+        return (int) Libc.getuid.pointer();
+    }
+
+    public static String hostName() {
+        NativeBuffer name = NativeBuffer.scratch(256);
+        Libc.gethostname.require(name.address(), 256);
+        return Native.stringAt(name.address());
+    }
+
+    public static String directory() {
+        long path = Libc.getcwd.pointer(NativeBuffer.scratch(PATH_MAX).address(), PATH_MAX);
+        if (path == 0) {
+            throw LaunchException.input("the current directory cannot be used: " + Errno.text(Native.errno()));
+        }
+        return Native.stringAt(path);
+    }
+
+    /** Sets the umask and returns the one before. */
+    public static int umask(int mask) {
+        return Libc.umask.call(mask);
+    }
+
+    /** Bytes from the kernel's generator, fit for keys. */
+    public static byte[] randomBytes(int count) {
+        NativeBuffer bytes = NativeBuffer.scratch(count);
+        Libc.syscall.require(SYS_GETRANDOM, bytes.address(), count, 0);
+        return bytes.get(0, count);
+    }
+
+    /** The CPUs that the calling thread, and so a process that it starts, may run on. */
+    public static BitSet affinity() {
+        NativeBuffer mask = NativeBuffer.scratch(MASK_BYTES);
+        Libc.sched_getaffinity.require(0, MASK_BYTES, mask.address());
+        return BitSet.valueOf(mask.get(0, MASK_BYTES));
+    }
+
+    /** Returns 0, or minus errno. */
+    public static int setAffinity(BitSet cpus) {
+        return Libc.sched_setaffinity.call(0, MASK_BYTES, mask(cpus));
+    }
+
+    /** Sets the calling thread's NUMA policy, an {@code MPOL_*} mode. Returns 0, or minus errno. */
+    public static int setMemoryPolicy(int mode, BitSet nodes) {
+        return Libc.syscall.call(SYS_SET_MEMPOLICY, mode, nodes.isEmpty() ? 0 : mask(nodes), nodes.length() + 1L);
+    }
+
+    private static long mask(BitSet bits) {
+        return NativeBuffer.scratch(Arrays.copyOf(bits.toByteArray(), MASK_BYTES))
+                .address();
+    }
+
+    /** From now on, descendants that lose their parent become this process's children. */
+    public static void adoptOrphans() {
+        Libc.prctl.call(PR_SET_CHILD_SUBREAPER, 1);
+    }
+
+    /** Ends the process at once. The JVM's own exit first waits for threads that are in native calls. */
+    public static void exit(int status) {
+        Libc._exit.call(status);
+    }
+}
