@@ -22,6 +22,7 @@
     <module>adapter-torque</module>
     <module>hydra-proxy</module>
     <module>launcher-core</module>
+    <module>examples/lsf-plugin</module>
     <module>src/dist</module>
     <module>src/it</module>
   </modules>
