@@ -8,6 +8,7 @@ module jlaunch.proxy {
     requires transitive jlaunch.api;
     requires jdk.unsupported;
 
+    exports jlaunch.proxy.binding;
     exports jlaunch.proxy.io;
     exports jlaunch.proxy.linux;
     exports jlaunch.proxy.wire;
