@@ -9,6 +9,7 @@ module jlaunch.proxy {
     requires jdk.unsupported;
 
     exports jlaunch.proxy.binding;
+    exports jlaunch.proxy.fabric;
     exports jlaunch.proxy.io;
     exports jlaunch.proxy.linux;
     exports jlaunch.proxy.wire;
