@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module jlaunch.torque {
     requires static org.jspecify;
+    requires jdk.net;
     requires jlaunch.api;
 
     provides jlaunch.api.ResourceManager with

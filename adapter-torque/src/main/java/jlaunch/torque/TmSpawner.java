@@ -16,6 +16,7 @@ import java.net.SocketTimeoutException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import jdk.net.ExtendedSocketOptions;
 import jlaunch.api.ProxyStarts;
 import jlaunch.api.Words;
 
@@ -89,7 +90,9 @@ final class TmSpawner {
             init(in, out);
             spawnAndWatch(in, out);
         } catch (SocketTimeoutException _) {
-            giveUp(mom + " gave no answer in " + answerMillis / 1000 + " s; check the node with pbsnodes");
+            // Silence is also its answer to a task that it does not know.
+            giveUp(mom + " gave no answer in " + answerMillis / 1000 + " s; "
+                    + (asked == 0 ? "is PBS_TASKNUM as the MOM set it?" : "check the node with pbsnodes"));
         } catch (EOFException _) {
             giveUp(mom + " hung up, as it does when the job has ended or PBS_JOBID and PBS_JOBCOOKIE are not its own");
         } catch (IOException e) {
@@ -121,6 +124,8 @@ final class TmSpawner {
                 spawning.set(asked);
             }
             out.flush();
+            // The MOM holds back each reply until the last is acknowledged, which Linux would put off for 40 ms.
+            socket.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
             // An obit takes as long as the job does; the launcher's own connection to the proxy watches over that.
             socket.setSoTimeout(spawning.isEmpty() ? 0 : answerMillis);
             handle(protocol.read(in, initEvent), out);
