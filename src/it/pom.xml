@@ -57,6 +57,13 @@
           <systemPropertyVariables>
             <jlaunch.root>${maven.multiModuleProjectDirectory}</jlaunch.root>
           </systemPropertyVariables>
+          <!-- Testcontainers must pull no helper image: resources/cluster/keeper does the cleaning up. -->
+          <environmentVariables>
+            <TESTCONTAINERS_RYUK_DISABLED>true</TESTCONTAINERS_RYUK_DISABLED>
+            <TESTCONTAINERS_CHECKS_DISABLE>true</TESTCONTAINERS_CHECKS_DISABLE>
+            <TESTCONTAINERS_HOST_OVERRIDE>localhost</TESTCONTAINERS_HOST_OVERRIDE>
+            <TESTCONTAINERS_DOCKERCONFIG_SOURCE>autoIgnoringUserProperties</TESTCONTAINERS_DOCKERCONFIG_SOURCE>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>
@@ -66,6 +73,17 @@
             </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>java/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
       </plugin>
     </plugins>
   </build>
