@@ -4,6 +4,9 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 
 /** Reads and shows the words of users' text. */
@@ -25,6 +28,28 @@ public final class Words {
                     what + " must be a whole number from " + min + " to " + max + ", not " + excerpt(text));
         }
         return value;
+    }
+
+    /** The candidate that the fewest typing mistakes would turn into this word; there must be at least one. */
+    public static String nearest(String word, Collection<String> candidates) {
+        String start = word.substring(0, Math.min(word.length(), EXCERPT_LENGTH));
+        return candidates.stream()
+                .min(Comparator.comparingInt(candidate -> editDistance(start, candidate)))
+                .orElseThrow();
+    }
+
+    private static int editDistance(String from, String to) {
+        int[] row = new int[to.length() + 1];
+        Arrays.setAll(row, j -> j);
+        for (int i = 0; i < from.length(); i++) {
+            int diagonal = row[0]++;
+            for (int j = 1; j < row.length; j++) {
+                int replace = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
     }
 
     /** Text for a message: in quotes, cut short, with control characters made visible. */

@@ -1,5 +1,11 @@
 package jlaunch.proxy.fabric;
 
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.List;
+import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
+
 /** The networks that MPI can run on, in the order in which jlaunch prefers them. */
 public enum Fabric {
     SLINGSHOT("slingshot", "Slingshot"),
@@ -17,6 +23,27 @@ public enum Fabric {
     Fabric(String key, String label) {
         this.key = key;
         this.label = label;
+    }
+
+    /** The fabric with this key or a common other name, in any letter case. */
+    public static Fabric named(String name) {
+        String lower = Ascii.toLowerCase(name);
+        String key = switch (lower) {
+            case "ib" -> INFINIBAND.key;
+            case "opa", "omnipath", "omni-path" -> PSM2.key;
+            case "truescale" -> PSM.key;
+            case "cxi" -> SLINGSHOT.key;
+            default -> lower;
+        };
+        List<String> keys = new ArrayList<>();
+        for (Fabric fabric : values()) {
+            if (fabric.key.equals(key)) {
+                return fabric;
+            }
+            keys.add(fabric.key);
+        }
+        throw LaunchException.input(
+                Words.excerpt(name) + " is not a fabric; the fabrics are " + String.join(", ", keys));
     }
 
     /** The name in options, site files and JSON. */

@@ -20,6 +20,7 @@ public final class FabricProbe {
     private static final String RDMA = "/sys/class/infiniband/";
     private static final String VERBS = "/sys/class/infiniband_verbs/";
     private static final String CXI = "/sys/class/cxi/";
+    private static final String CPUS = "/sys/devices/system/cpu/";
     private static final String PCI = "/sys/bus/pci/devices/";
     private static final DeviceFile NO_VERBS = new DeviceFile("", Errno.ENOENT);
 
@@ -73,7 +74,8 @@ public final class FabricProbe {
                 machine.memlock(false),
                 any && machine.mayLockAnyAmount() ? Limit.UNLIMITED : machine.memlock(true),
                 searchBus ? driverless() : List.of(),
-                any && machine.exists("/etc/mv2.conf"));
+                any && machine.exists("/etc/mv2.conf"),
+                any && adapters.stream().anyMatch(adapter -> adapter.contexts() > 0) ? cores() : 0);
     }
 
     private Adapter rdmaAdapter(String name, DeviceFile verbs) {
@@ -173,6 +175,17 @@ public final class FabricProbe {
                 netdev,
                 netdev.isEmpty() ? "" : machine.address(netdev));
         return new Adapter(name, "", "", List.of(port), machine.open("/dev/" + name), NO_VERBS, -1, -1);
+    }
+
+    private int cores() {
+        long cpus = machine.list(CPUS).stream()
+                .filter(name -> name.startsWith("cpu") && Ints.tryParse(name.substring(3)) != null)
+                .count();
+        int threads = machine.text(CPUS + "cpu0/topology/thread_siblings")
+                .chars()
+                .map(digit -> Integer.bitCount(Math.max(0, Character.digit(digit, 16))))
+                .sum();
+        return (int) cpus / Math.max(1, threads);
     }
 
     private List<String> driverless() {

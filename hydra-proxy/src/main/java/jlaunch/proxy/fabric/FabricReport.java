@@ -12,12 +12,18 @@ import jlaunch.proxy.wire.Encoder;
  * @param memlockHard likewise; unlimited for a process with a fabric device whose privileges lift the limit
  * @param driverless fabric adapters on the PCI bus that no RDMA driver serves; only an examination looks for them
  * @param hasMv2Conf whether {@code /etc/mv2.conf} exists
+ * @param cores all the cores of a node with PSM contexts, which its jobs share; otherwise 0
  */
 public record FabricReport(
-        List<Adapter> adapters, long memlockSoft, long memlockHard, List<String> driverless, boolean hasMv2Conf) {
+        List<Adapter> adapters,
+        long memlockSoft,
+        long memlockHard,
+        List<String> driverless,
+        boolean hasMv2Conf,
+        int cores) {
 
     public static final FabricReport NONE =
-            new FabricReport(List.of(), Limit.UNLIMITED, Limit.UNLIMITED, List.of(), false);
+            new FabricReport(List.of(), Limit.UNLIMITED, Limit.UNLIMITED, List.of(), false, 0);
 
     public enum PortState {
         ACTIVE,
@@ -100,10 +106,11 @@ public record FabricReport(
 
     public void write(Encoder out) {
         out.list(adapters, Adapter::write).number(memlockSoft).number(memlockHard);
-        out.strings(driverless).flag(hasMv2Conf);
+        out.strings(driverless).flag(hasMv2Conf).number(cores);
     }
 
     public static FabricReport read(Decoder in) {
-        return new FabricReport(in.list(Adapter::read), in.longNumber(), in.longNumber(), in.strings(), in.flag());
+        return new FabricReport(
+                in.list(Adapter::read), in.longNumber(), in.longNumber(), in.strings(), in.flag(), in.number());
     }
 }

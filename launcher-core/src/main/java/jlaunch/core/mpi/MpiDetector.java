@@ -141,7 +141,13 @@ public final class MpiDetector {
         return text.contains("mpich") ? MpiFamily.MPICH : MpiFamily.UNKNOWN;
     }
 
+    /** Intel MPI's version in a path or a module's name. It was 4 or 5 before it became a year. */
     private static int yearIn(String text) {
+        int name = text.lastIndexOf("mpi/");
+        int early = name < 0 ? 0 : MpiSignature.leadingNumber(text.substring(name + "mpi/".length()));
+        if (early == 4 || early == 5) {
+            return early;
+        }
         for (int at = text.indexOf("20"); at >= 0; at = text.indexOf("20", at + 1)) {
             int year = MpiSignature.leadingNumber(text.substring(at));
             if (year >= 2010 && year < 2100) {

@@ -1,0 +1,112 @@
+package jlaunch.core.fabric;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jlaunch.api.Environment;
+import jlaunch.api.Hostlist;
+import jlaunch.api.TextFile;
+import jlaunch.core.mpi.MpiFamily;
+import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.mpi.Transports;
+import jlaunch.core.site.Site;
+import jlaunch.core.site.SiteFiles;
+import jlaunch.proxy.fabric.Fabric;
+import jlaunch.proxy.fabric.FabricReport;
+import jlaunch.proxy.fabric.FabricReport.Adapter;
+import jlaunch.proxy.fabric.FabricReport.DeviceFile;
+import jlaunch.proxy.fabric.FabricReport.Port;
+import jlaunch.proxy.fabric.FabricReport.PortState;
+import jlaunch.proxy.linux.Limit;
+
+/** Describes a job's nodes, library and settings for a test. */
+public final class Cluster {
+    private final List<FabricRequest.Node> nodes = new ArrayList<>();
+    private MpiLibrary mpi = MpiLibrary.unknown("a script");
+    private Transports transports = Transports.UNKNOWN;
+    private Environment user = Environment.of(Map.of());
+    private Site site = Site.NONE;
+    private Optional<Fabric> demanded = Optional.empty();
+    private long memlock = Limit.UNLIMITED;
+    private int ranks = 4;
+    private double share = 1;
+
+    /** An adapter whose files open, with a port in each of these states. */
+    public static Adapter adapter(String name, Fabric fabric, PortState... states) {
+        List<Port> ports = new ArrayList<>();
+        for (PortState state : states) {
+            int index = ports.size();
+            ports.add(new Port(index + 1, fabric, state, "40 Gb/sec (4X QDR)", "ib" + index, "10." + index + ".0.1"));
+        }
+        DeviceFile file = new DeviceFile("/dev/" + name, 0);
+        int contexts = fabric.isPsm() ? 16 : -1;
+        return new Adapter(name, "M1", "1.0", ports, file, file, contexts, contexts);
+    }
+
+    public static Adapter failing(Adapter good, int errno) {
+        DeviceFile file = new DeviceFile(good.file().path(), errno);
+        return new Adapter(good.name(), good.model(), good.firmware(), good.ports(), file, file, -1, -1);
+    }
+
+    public Cluster nodes(String hosts, Adapter... adapters) {
+        FabricReport report = new FabricReport(List.of(adapters), memlock, memlock, List.of(), false, 0);
+        Hostlist.expand(hosts).forEach(host -> nodes.add(new FabricRequest.Node(host, report, ranks, share)));
+        return this;
+    }
+
+    /** For the nodes added after this. */
+    public Cluster memlock(long bytes) {
+        memlock = bytes;
+        return this;
+    }
+
+    Cluster load(int ranksOnEach, double shareOfEach) {
+        ranks = ranksOnEach;
+        share = shareOfEach;
+        return this;
+    }
+
+    Cluster mpi(MpiFamily family, int major, Transports.Layer... layers) {
+        mpi = new MpiLibrary(family, major, "linked", Optional.empty(), true);
+        transports = new Transports(Set.of(layers), family == MpiFamily.OPEN_MPI && layers.length > 0, false);
+        return this;
+    }
+
+    Cluster guess(MpiFamily family, int major) {
+        mpi = new MpiLibrary(family, major, "guessed", Optional.empty(), false);
+        return this;
+    }
+
+    Cluster user(String... entries) {
+        user = Environment.fromEntries(List.of(entries));
+        return this;
+    }
+
+    public Cluster site(String yaml) {
+        site = SiteFiles.read(new TextFile("s.yaml", yaml), Site.NONE);
+        return this;
+    }
+
+    Cluster demand(Fabric fabric) {
+        demanded = Optional.of(fabric);
+        return this;
+    }
+
+    public FabricRequest request() {
+        return new FabricRequest(
+                nodes, mpi, transports, user, site, demanded, "0123456789abcdef0011223344556677", "raise it");
+    }
+
+    FabricPlan plan() {
+        return FabricChoice.choose(request());
+    }
+
+    Map<String, String> variables(int node) {
+        Map<String, String> values = new LinkedHashMap<>();
+        plan().nodes().get(node).variables().forEach((name, variable) -> values.put(name, variable.value()));
+        return values;
+    }
+}

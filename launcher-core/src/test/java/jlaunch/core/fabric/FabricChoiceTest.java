@@ -1,0 +1,262 @@
+package jlaunch.core.fabric;
+
+import static jlaunch.core.fabric.Cluster.adapter;
+import static jlaunch.core.fabric.Cluster.failing;
+import static jlaunch.proxy.fabric.FabricReport.PortState.ACTIVE;
+import static jlaunch.proxy.fabric.FabricReport.PortState.DOWN;
+import static jlaunch.proxy.fabric.FabricReport.PortState.UNCONFIGURED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import jlaunch.core.mpi.MpiFamily;
+import jlaunch.core.mpi.Transports.Layer;
+import jlaunch.proxy.fabric.Fabric;
+import jlaunch.proxy.fabric.FabricReport.Adapter;
+import jlaunch.proxy.fabric.FabricReport.PortState;
+import jlaunch.proxy.linux.Errno;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FabricChoiceTest {
+    private static final Adapter IB = adapter("mlx5_0", Fabric.INFINIBAND, ACTIVE);
+    private static final Adapter QIB = adapter("qib0", Fabric.PSM, ACTIVE);
+    private static final Adapter TWO_PORTS = adapter("mlx4_0", Fabric.INFINIBAND, ACTIVE, ACTIVE);
+
+    private final Cluster cluster = new Cluster();
+
+    @Test
+    void machinesWithoutAFabricGetNoVariableAndNoWarning() {
+        cluster.memlock(65536).nodes("n[1-2]").user("FI_PROVIDER=verbs").site("fabrics: infiniband");
+
+        assertThat(cluster.plan().warnings()).isEmpty();
+        assertThat(cluster.variables(0)).isEmpty();
+    }
+
+    @Test
+    void aLibraryThatWouldChooseWellIsLeftAlone() {
+        cluster.nodes("n[1-2]", IB).mpi(MpiFamily.OPEN_MPI, 5, Layer.UCX);
+
+        assertThat(cluster.plan().fabric()).isEqualTo(Fabric.INFINIBAND);
+        assertThat(cluster.plan().warnings()).isEmpty();
+        assertThat(cluster.variables(0)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            INTEL    | 2017 | INFINIBAND | I_MPI_FABRICS | shm:ofa
+            INTEL    | 2017 | PSM2       | I_MPI_FABRICS | shm:tmi
+            INTEL    | 2017 | ROCE       | I_MPI_FABRICS | shm:dapl
+            INTEL    | 2017 | TCP        | I_MPI_FABRICS | shm:tcp
+            INTEL    | 2021 | PSM2       | I_MPI_FABRICS | shm:ofi
+            INTEL    | 2021 | INFINIBAND | FI_PROVIDER   | mlx,verbs
+            MPICH    | 4    | SLINGSHOT  | FI_PROVIDER   | cxi
+            MPICH    | 4    | TCP        | UCX_TLS       | ^ib
+            MVAPICH2 | 2    | ROCE       | MV2_USE_RoCE  | 1
+            OPEN_MPI | 4    | PSM        | OMPI_MCA_mtl  | psm
+            OPEN_MPI | 5    | EFA        | OMPI_MCA_mtl  | ofi
+            """)
+    void eachFamilyGetsItsOwnSpelling(MpiFamily family, int major, Fabric fabric, String name, String value) {
+        cluster.nodes("n[1-2]", adapter("mlx5_0", fabric, ACTIVE))
+                .mpi(family, major)
+                .demand(fabric);
+
+        assertThat(cluster.variables(1)).containsEntry(name, value);
+    }
+
+    @Test
+    void eachNodeGetsItsOwnLivePort() {
+        cluster.nodes("n1", adapter("mlx5_3", Fabric.INFINIBAND, ACTIVE), adapter("mlx5_4", Fabric.INFINIBAND, DOWN))
+                .nodes("n2", adapter("mlx5_3", Fabric.ROCE, ACTIVE), adapter("mlx5_4", Fabric.INFINIBAND, ACTIVE));
+
+        assertThat(cluster.variables(0)).containsEntry("UCX_NET_DEVICES", "mlx5_3:1");
+        assertThat(cluster.variables(1)).containsEntry("UCX_NET_DEVICES", "mlx5_4:1");
+        assertThat(cluster.plan().warnings()).isEmpty();
+    }
+
+    @Test
+    void aFallBackIsAlikeOnAllNodesAndNamesEachCause() {
+        cluster.nodes("n[1-2]", IB)
+                .nodes("n[3-4]", failing(IB, Errno.EACCES))
+                .nodes("n5", adapter("mlx5_0", Fabric.INFINIBAND, UNCONFIGURED))
+                .nodes("n6");
+
+        assertThat(cluster.plan().warnings())
+                .singleElement()
+                .asString()
+                .startsWith("InfiniBand cannot be used, so all 6 nodes use TCP")
+                .contains("n[3-4]: cannot open /dev/mlx5_0: Permission denied")
+                .contains("n5: port mlx5_0:1 has a link, but no subnet manager", "n6: no fabric device");
+        assertThat(cluster.variables(0)).containsEntry("FI_PROVIDER", "tcp").isEqualTo(cluster.variables(5));
+        assertThatThrownBy(() -> cluster.demand(Fabric.INFINIBAND).plan())
+                .hasMessageStartingWith("--fabric infiniband cannot be used:\n  n[3-4]:");
+    }
+
+    @Test
+    void nothingIsSaidOfAPortThatTheJobWouldNotHaveUsed() {
+        assertThat(cluster.nodes("n1", failing(IB, Errno.ENOENT)).plan().warnings())
+                .isEmpty();
+        assertThat(new Cluster()
+                        .nodes("n[1-2]", adapter("irdma0", Fabric.ROCE, DOWN))
+                        .plan()
+                        .warnings())
+                .isEmpty();
+        assertThat(new Cluster()
+                        .nodes("n[1-2]", IB)
+                        .site("ports: {avoid: mlx5_0}")
+                        .plan()
+                        .warnings())
+                .isEmpty();
+    }
+
+    @Test
+    void aMistypedPortInTheSiteFileIsNotASilentFallBack() {
+        assertThat(cluster.nodes("n[1-2]", IB)
+                        .site("ports: {use: mlx4_0}")
+                        .plan()
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("n[1-2]: the site file allows only mlx4_0, but the ports are mlx5_0:1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, 1, 16", "4, 0.25, 4", "16, 0.125, 4", "1, 0.01, 1"})
+    void psmContextsFollowTheJobsShareOfTheNode(int ranks, double share, String contexts) {
+        assertThat(cluster.load(ranks, share).nodes("n1", QIB).variables(0))
+                .containsEntry("PSM_SHAREDCONTEXTS_MAX", contexts)
+                .containsEntry("OMPI_MCA_orte_precondition_transports", "0123456789abcdef-0011223344556677")
+                .containsEntry("FI_PSM_UUID", "01234567-89ab-cdef-0011-223344556677");
+    }
+
+    @Test
+    void trueScaleServesAsInfiniBandWhenPsmCannotWork() {
+        FabricPlan crowded = cluster.load(65, 1).nodes("n[1-2]", QIB).plan();
+        FabricPlan unsupported =
+                new Cluster().nodes("n[1-2]", QIB).mpi(MpiFamily.INTEL, 2021).plan();
+
+        assertThat(crowded.warnings().getFirst()).contains("use InfiniBand", "65 ranks need 17 hardware contexts");
+        assertThat(unsupported.warnings().getFirst()).contains("Intel MPI 2021 has no support for it");
+    }
+
+    @Test
+    void aUsersValueIsKeptAndItsFaultNamed() {
+        cluster.nodes("n1", IB).nodes("n2", adapter("mlx5_1", Fabric.INFINIBAND, ACTIVE));
+        cluster.user("UCX_NET_DEVICES=mlx5_0:1", "FI_PROVIDER=psm2");
+
+        assertThat(String.join("\n", cluster.plan().warnings()))
+                .contains("FI_PROVIDER=psm2 is kept, but cannot work on every node:\n  n[1-2]: no Omni-Path")
+                .contains("UCX_NET_DEVICES=mlx5_0:1 is kept", "n2: no such device, while mlx5_1:1 would work");
+    }
+
+    @Test
+    void nothingIsSetThatWouldContradictTheUser() {
+        cluster.nodes("n[1-2]", TWO_PORTS).site("ports: {use: ib1}").demand(Fabric.INFINIBAND);
+        cluster.user("I_MPI_OFI_PROVIDER=verbs", "OMPI_MCA_btl_openib_if_exclude=x", "OMPI_MCA_btl=self,openib");
+
+        assertThat(cluster.variables(0))
+                .containsEntry("UCX_NET_DEVICES", "mlx4_0:2")
+                .doesNotContainKeys("FI_PROVIDER", "OMPI_MCA_btl_openib_if_include", "OMPI_MCA_pml");
+    }
+
+    @Test
+    void aUserWhoAsksForTcpGetsItWithoutAWarning() {
+        cluster.nodes("n1", IB).nodes("n2").mpi(MpiFamily.INTEL, 2021).user("FI_PROVIDER=tcp");
+
+        assertThat(cluster.plan().fabric()).isEqualTo(Fabric.TCP);
+        assertThat(cluster.plan().warnings()).isEmpty();
+    }
+
+    @Test
+    void aRuleHoldsForTheWholeJobOnceOneOfItsHostsTakesPart() {
+        String rule = "rules: [{hosts: n13, mpi: 'intel:-2018', env: {I_MPI_FABRICS: 'shm:dapl', X: y}}]";
+        cluster.site(rule).mpi(MpiFamily.INTEL, 4).nodes("n1", IB);
+        assertThat(cluster.variables(0)).isEqualTo(Map.of("I_MPI_FABRICS", "shm:ofa"));
+
+        cluster.nodes("n13", IB);
+        assertThat(cluster.variables(0)).isEqualTo(Map.of("I_MPI_FABRICS", "shm:dapl", "X", "y"));
+        assertThat(cluster.guess(MpiFamily.UNKNOWN, 0).variables(0))
+                .containsEntry("I_MPI_FABRICS", "shm:dapl")
+                .doesNotContainKey("X");
+        assertThat(cluster.mpi(MpiFamily.INTEL, 2021).variables(0)).containsEntry("I_MPI_FABRICS", "shm:ofi");
+    }
+
+    @Test
+    void mvapich2GetsTheAddressOfThePortThatItUses() {
+        cluster.nodes("n1", TWO_PORTS).site("ports: {avoid: '*:1'}").user("MV2_USE_RDMA_CM=1");
+
+        assertThat(cluster.plan().nodes().getFirst().mv2Conf()).isEqualTo("10.1.0.1\n");
+    }
+
+    @Test
+    @Timeout(10)
+    void tenThousandNodesWithAFaultEachGiveAShortWarning() {
+        for (int i = 0; i < 10_000; i++) {
+            cluster.nodes("n" + i, adapter("mlx5_" + i, Fabric.INFINIBAND, DOWN));
+        }
+        assertThat(cluster.plan().warnings().getFirst()).endsWith("and 9992 more, which jlaunch --doctor lists");
+    }
+
+    @Test
+    void theManualListsEveryVariable() throws IOException {
+        String manual = Files.readString(Path.of("../docs/fabrics.md"));
+
+        assertThat(Knob.values()).allSatisfy(knob -> assertThat(manual).contains("`" + knob + "`"));
+    }
+
+    @Test
+    void aLibrarysMessageIsExplained() {
+        assertThat(LibraryMessages.explain("n1.1234Driver initialization failure on /dev/ipath (err=23)\n"))
+                .singleElement()
+                .asString()
+                .contains("locked-memory");
+        assertThat(LibraryMessages.explain("Segmentation fault\n")).isEmpty();
+    }
+
+    private static <T> T any(Random random, T[] values) {
+        return values[random.nextInt(values.length)];
+    }
+
+    @Property(seed = "45", tries = 2000)
+    void allNodesAgreeOnTheFabricAndTheUserIsNeverOverridden(@ForAll long seed) {
+        Random random = new Random(seed);
+        Cluster job = new Cluster();
+        Fabric common = any(random, Fabric.values());
+        for (int node = 0; node < 3; node++) {
+            Fabric fabric = random.nextInt(4) == 0 ? any(random, Fabric.values()) : common;
+            Adapter adapter = adapter("mlx" + node, fabric, any(random, PortState.values()), ACTIVE);
+            job.nodes("n" + node, fabric == Fabric.TCP ? new Adapter[0] : new Adapter[] {adapter});
+        }
+        MpiFamily family = any(random, MpiFamily.values());
+        int major = any(random, new Integer[] {0, 4, 5, 2018, 2021});
+        boolean linked = random.nextBoolean() && family != MpiFamily.UNKNOWN;
+        String taken = any(random, Knob.values()).name();
+        (linked ? job.mpi(family, major) : job.guess(family, major)).user(taken + "=mine");
+
+        FabricPlan plan = job.plan();
+
+        assertThat(plan.nodes()).allSatisfy(node -> assertThat(node.variables()).doesNotContainKey(taken));
+        for (String selector : new String[] {"I_MPI_FABRICS", "FI_PROVIDER", "UCX_TLS", "OMPI_MCA_pml"}) {
+            assertThat(plan.nodes().stream()
+                            .map(node -> node.variables().get(selector))
+                            .distinct())
+                    .hasSize(1);
+        }
+        boolean installed =
+                job.request().nodes().stream().anyMatch(node -> node.report().hasDevices());
+        if (installed && plan.fabric() == Fabric.TCP) {
+            assertThat(plan.warnings()).anyMatch(warning -> warning.contains("use TCP"));
+        }
+        if (!linked) {
+            assertThat(job.variables(0)).doesNotContainKey("MPIR_CVAR_CH4_NETMOD");
+        }
+    }
+}

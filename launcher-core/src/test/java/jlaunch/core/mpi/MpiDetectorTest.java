@@ -1,0 +1,95 @@
+package jlaunch.core.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import jlaunch.api.Environment;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Small libraries, built here, stand for the releases that cannot be installed. The real six are in FabricIT. */
+class MpiDetectorTest {
+    @TempDir
+    Path directory;
+
+    private void shell(String script) throws IOException, InterruptedException {
+        String prelude = """
+                library() { mkdir -p "${1%/*}"; echo "int PMPI_Init; $2" | gcc -xc - -shared -o $1 -Wl,-soname,${1##*/} "${@:3}"; }
+                program() { echo 'int main() {}' | gcc -xc - -xnone -o app -Wl,--no-as-needed "$@"; }
+                """;
+        Process process = new ProcessBuilder("bash", "-ec", prelude + script)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+    }
+
+    private MpiLibrary detect(String... environment) {
+        return MpiDetector.detect(directory + "/app", Environment.fromEntries(List.of(environment)), Optional.empty());
+    }
+
+    @Test
+    void librariesOfOneNameAreToldApartAndFoundInTheLoadersOrder() throws Exception {
+        shell("""
+                library a/libmpi.so.12 'const char MPII_Version_string[] = "3.4.2";'
+                library b/libmpi.so.12 'int mv2_enable_affinity;' -Wl,--hash-style=sysv
+                library c/release/libmpi.so.12 ''; touch c/libmpi_ilp64.so c/libtmi.so
+                library d/libmpi.so.12 'int ompi_mpi_comm_world; const char ompi_version_string[] = "1.10.7";'
+                program a/libmpi.so.12 -Wl,--enable-new-dtags,-rpath,'$ORIGIN/a'
+                """);
+        String path = "LD_LIBRARY_PATH=/nowhere:" + directory;
+
+        assertThat(detect().label()).isEqualTo("MPICH 3");
+        assertThat(detect(path + "/b").label()).isEqualTo("MVAPICH2");
+        assertThat(detect(path + "/c/release").label()).isEqualTo("Intel MPI 2018 or earlier");
+        assertThat(detect(path + "/d").label()).isEqualTo("Open MPI 1");
+
+        shell("program a/libmpi.so.12 -Wl,--disable-new-dtags,-rpath,'${ORIGIN}/a'");
+        assertThat(detect(path + "/b").label()).isEqualTo("MPICH 3");
+    }
+
+    @Test
+    void aProgramThatNamesOnlyAWrapperIsFollowedToItsLibrary() throws Exception {
+        shell("""
+                library x/libpmix.so.2 ''
+                library x/libmpi.so.40 'int ompi_mpi_comm_world;' -xnone -Wl,--no-as-needed x/libpmix.so.2 -Wl,-rpath,'$ORIGIN'
+                library y/libsolver.so '' -xnone -Wl,--no-as-needed x/libmpi.so.40 -Wl,-rpath,$PWD/x
+                program y/libsolver.so -Wl,-rpath,$PWD/y
+                """);
+
+        assertThat(detect().is(MpiFamily.OPEN_MPI)).isTrue();
+        assertThat(SharedLibraries.resolve(
+                        detect().path().orElseThrow(), "libpmix", Environment.fromEntries(List.of())))
+                .contains(directory.toRealPath() + "/x/libpmix.so.2");
+    }
+
+    @Test
+    void aScriptsLibraryIsOnlyGuessed() throws IOException {
+        Files.writeString(directory.resolve("app"), "#!/bin/sh\n");
+
+        assertThat(detect().family()).isEqualTo(MpiFamily.UNKNOWN);
+        assertThat(detect("LOADEDMODULES=gcc/12:OpenMPI/4.1").family()).isEqualTo(MpiFamily.OPEN_MPI);
+        assertThat(detect("I_MPI_ROOT=/opt/intel/impi/4.0.3.008").major()).isEqualTo(4);
+        assertThat(detect("I_MPI_ROOT=/opt/intel/compilers_and_libraries_2017.1/linux/mpi"))
+                .returns(2017, MpiLibrary::major)
+                .returns(false, MpiLibrary::linked);
+    }
+
+    @Test
+    void theOptionOverridesTheProgram() {
+        Environment none = Environment.fromEntries(List.of());
+
+        assertThat(MpiDetector.detect("/bin/true", none, Optional.of("Intel:2017.4")))
+                .returns("Intel MPI 2017", MpiLibrary::label)
+                .returns(true, MpiLibrary::linked);
+        assertThatThrownBy(() -> MpiDetector.detect("/bin/true", none, Optional.of("lam")))
+                .hasMessageStartingWith("--mpi: 'lam' is not an MPI family; the families are mpich,");
+    }
+}
