@@ -41,6 +41,11 @@ public final class SgeManager implements ResourceManager {
     }
 
     @Override
+    public String lockedMemoryFix() {
+        return "add H_MEMORYLOCKED=infinity to execd_params (qconf -mconf)";
+    }
+
+    @Override
     public String name() {
         return "sge";
     }

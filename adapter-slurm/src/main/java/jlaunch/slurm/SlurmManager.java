@@ -42,6 +42,11 @@ public final class SlurmManager implements ResourceManager {
             "ZE_AFFINITY_MASK");
 
     @Override
+    public String lockedMemoryFix() {
+        return "give slurmd LimitMEMLOCK=infinity and restart it, and set PropagateResourceLimitsExcept=MEMLOCK";
+    }
+
+    @Override
     public String name() {
         return "slurm";
     }

@@ -16,6 +16,11 @@ import jlaunch.api.ResourceManager;
  */
 public final class PbsManager implements ResourceManager {
     @Override
+    public String lockedMemoryFix() {
+        return "give pbs_mom LimitMEMLOCK=infinity, or 'ulimit -l unlimited' in its init script, and restart it";
+    }
+
+    @Override
     public String name() {
         return "pbs";
     }

@@ -33,4 +33,9 @@ public interface ResourceManager {
     default List<String> nodeVariables() {
         return List.of();
     }
+
+    /** What an administrator does so that this manager's jobs may lock any amount of memory. */
+    default String lockedMemoryFix() {
+        return "lift the limit in the scheduler's daemon on the node (LimitMEMLOCK=infinity), and restart it";
+    }
 }

@@ -11,6 +11,7 @@ import jlaunch.core.fabric.Fault.Kind;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.Transports.Layer;
 import jlaunch.proxy.fabric.Fabric;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the one fabric that all of a job's nodes can use, and the variables that put each MPI family on it. A pure
@@ -25,16 +26,19 @@ public final class FabricChoice {
     private final Library library;
     private final SiteRules rules;
     private final boolean oneNode;
+    private final boolean seesAllNodes;
     private final List<NodeFabrics> nodes;
     private final Map<Fabric, Fault.Tally> faults = new EnumMap<>(Fabric.class);
-    private final List<String> warnings = new ArrayList<>();
+    private final List<Problem> problems = new ArrayList<>();
     private boolean fellBack;
+    private @Nullable Problem unmet;
 
     private FabricChoice(FabricRequest request, List<String> hosts) {
         this.request = request;
         library = new Library(request.mpi(), request.transports());
         rules = new SiteRules(request, hosts);
         oneNode = hosts.size() == 1;
+        seesAllNodes = hosts.size() == request.nodes().size();
         nodes = request.nodes().stream().map(rules::judge).toList();
     }
 
@@ -47,9 +51,19 @@ public final class FabricChoice {
         return choose(request, hosts(request));
     }
 
-    /** Chooses for some of a job's nodes, which is all that a prolog can see. */
+    /** Chooses for some of a job's nodes, which is all that a prolog can see. They never fall back on their own, since the others would not follow. */
     public static FabricPlan choose(FabricRequest request, List<String> jobHosts) {
-        return new FabricChoice(request, jobHosts).plan();
+        FabricChoice choice = new FabricChoice(request, jobHosts);
+        FabricPlan plan = choice.plan();
+        if (choice.unmet != null) {
+            throw LaunchException.system(choice.unmet.brief());
+        }
+        return plan;
+    }
+
+    /** As {@link #choose}, but a demand that cannot be met is one more problem. */
+    public static FabricPlan diagnose(FabricRequest request) {
+        return new FabricChoice(request, hosts(request)).plan();
     }
 
     /** The request's nodes, with the site's rules on ports applied. */
@@ -64,19 +78,19 @@ public final class FabricChoice {
     private FabricPlan plan() {
         if (request.demanded().isEmpty()
                 && nodes.stream().allMatch(node -> node.links().isEmpty())) {
-            return new FabricPlan(Fabric.TCP, "no node has a fabric device", false, siteVariablesOnly(), List.of());
+            return new FabricPlan(Fabric.TCP, "no node has a fabric device", siteVariablesOnly(), List.of());
         }
         NodeVariables given = new NodeVariables(request.user(), rules.variables());
         List<Wish> wishes = Wish.read(library, given);
         Fabric fabric =
                 request.demanded().isPresent() ? demand(request.demanded().get(), wishes) : prefer(wishes);
         ValueChecks checks = new ValueChecks(library, nodes, given);
-        warnings.addAll(checks.warnings());
-        warnings.addAll(checks.overriddenRules(rules.variables()));
+        problems.addAll(checks.problems());
+        problems.addAll(checks.overriddenRules(rules.variables()));
         checkLibrary(fabric);
         checkMemlock(fabric);
         String reason = reason(fabric, wishes);
-        return new FabricPlan(fabric, reason, fellBack, variables(fabric, reason), warnings);
+        return new FabricPlan(fabric, reason, variables(fabric, reason), problems);
     }
 
     private List<FabricPlan.Node> siteVariablesOnly() {
@@ -110,19 +124,21 @@ public final class FabricChoice {
         return nodes.stream().anyMatch(node -> node.has(fabric));
     }
 
-    private String obstacles(Fabric fabric) {
+    private Problem obstacles(String heading, Fabric fabric) {
         return library.canDrive(fabric)
-                ? faults(fabric).lines()
-                : "\n  this build of " + library.mpi().label() + " has no support for it";
+                ? Problem.of(heading, faults(fabric))
+                : Problem.of(heading + ": this build of " + library.mpi().label() + " has no support for it");
     }
 
     private Fabric demand(Fabric fabric, List<Wish> wishes) {
         if (!works(fabric)) {
-            throw LaunchException.system("--fabric " + fabric.key() + " cannot be used:" + obstacles(fabric));
+            unmet = obstacles("--fabric " + fabric.key() + " cannot be used", fabric);
+            problems.add(unmet);
+            return Fabric.TCP;
         }
         for (Wish wish : wishes) {
             if (!wish.fabrics().contains(fabric)) {
-                warnings.add(wish.setting() + " is kept, and overrides --fabric " + fabric.key());
+                problems.add(Problem.of(wish.setting() + " is kept, and overrides --fabric " + fabric.key()));
             }
         }
         return fabric;
@@ -138,7 +154,7 @@ public final class FabricChoice {
                         .filter(this::isInstalled)
                         .findFirst()
                         .orElse(wish.fabrics().iterator().next());
-                warnings.add(wish.setting() + " is kept, but cannot work on every node:" + obstacles(meant));
+                problems.add(obstacles(wish.setting() + " is kept, but cannot work on every node", meant));
                 overruled = true;
             } else if (library.mpi().linked()) { // Otherwise the variable may be meant for another library.
                 candidates = new ArrayList<>(wish.fabrics());
@@ -152,10 +168,11 @@ public final class FabricChoice {
         for (Fabric better : candidates.subList(0, first)) {
             if (isMissed(better)) {
                 fellBack = true;
-                if (!overruled && matters(better)) {
-                    warnings.add(better.label() + " cannot be used, so " + everyNode() + " " + chosen.label()
-                            + (chosen == Fabric.TCP ? ", which is slower:" : ":") + obstacles(better));
-                }
+                String outcome = ", so " + everyNode() + " " + chosen.label()
+                        + (chosen == Fabric.TCP ? ", which is slower" : "");
+                Problem problem = obstacles(
+                        better.label() + " cannot be used" + (seesAllNodes && !overruled ? outcome : ""), better);
+                problems.add(new Problem(problem.heading(), problem.faults(), overruled || !matters(better)));
             }
         }
         return chosen;
@@ -182,23 +199,25 @@ public final class FabricChoice {
 
     private void checkLibrary(Fabric fabric) {
         if (fabric == Fabric.TCP && library.mpi().is(MpiFamily.MVAPICH2)) {
-            warnings.add("MVAPICH2 can use TCP only if it was built for it, and will otherwise fail in MPI_Init");
+            problems.add(Problem.of(
+                    "MVAPICH2 can use TCP only if it was built for it, and will otherwise fail in MPI_Init"));
         }
         boolean ucxAlone =
                 library.transports().has(Layer.UCX) && !library.transports().has(Layer.OFI);
         if (library.isMpich() && ucxAlone && !oneNode && (fabric.isPsm() || fabric == Fabric.SLINGSHOT)) {
-            warnings.add("this build of " + library.mpi().label() + " links UCX and no libfabric, so it cannot use "
-                    + fabric.label() + " at full speed, and may take TCP");
+            problems.add(Problem.of(
+                    "this build of " + library.mpi().label() + " links UCX and no libfabric, so it cannot use "
+                            + fabric.label() + " at full speed, and may take TCP"));
         }
     }
 
     private void checkMemlock(Fabric fabric) {
         Fault.Tally tight = new Fault.Tally();
-        for (NodeFabrics node : fabric != Fabric.TCP && matters(fabric) ? nodes : List.<NodeFabrics>of()) {
+        for (NodeFabrics node : fabric != Fabric.TCP ? nodes : List.<NodeFabrics>of()) {
             node.tightMemlock().ifPresent(fault -> tight.add(node.host(), fault));
         }
         if (!tight.isEmpty()) {
-            warnings.add(fabric.label() + " may run out of locked memory:" + tight.lines());
+            problems.add(new Problem(fabric.label() + " may run out of locked memory", tight.all(), !matters(fabric)));
         }
     }
 
@@ -228,9 +247,13 @@ public final class FabricChoice {
         List<FabricPlan.Node> planned = new ArrayList<>();
         for (NodeFabrics node : nodes) {
             NodeVariables variables = variablesOf(node);
-            selectors.addTo(variables);
+            if (seesAllNodes || !fellBack) {
+                selectors.addTo(variables);
+            }
             DeviceVariables devices = new DeviceVariables(library, fabric, node, variables);
-            devices.add();
+            if (seesAllNodes || !fellBack) {
+                devices.add();
+            }
             for (Knob key : keys) {
                 variables.set(key, spellKey(key), "a key that keeps this job's traffic apart from others'");
             }
@@ -246,7 +269,7 @@ public final class FabricChoice {
             planned.add(new FabricPlan.Node(variables.all(), mv2Conf));
         }
         if (!unaddressed.isEmpty()) {
-            warnings.add("MVAPICH2's RDMA connection manager cannot work on every node:" + unaddressed.lines());
+            problems.add(Problem.of("MVAPICH2's RDMA connection manager cannot work on every node", unaddressed));
         }
         return planned;
     }

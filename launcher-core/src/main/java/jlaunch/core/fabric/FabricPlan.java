@@ -8,11 +8,18 @@ import jlaunch.proxy.fabric.Fabric;
  * The fabric choice's result.
  *
  * @param summary the choice and its reason, for {@code --explain}
- * @param fellBack whether a fault keeps the job off a better fabric
  * @param nodes in the order of the request
- * @param warnings to be printed before anything starts; each may have several lines
  */
-public record FabricPlan(Fabric fabric, String summary, boolean fellBack, List<Node> nodes, List<String> warnings) {
+public record FabricPlan(Fabric fabric, String summary, List<Node> nodes, List<Problem> problems) {
+    /** To be printed before anything starts; each may have several lines. */
+    public List<String> warnings() {
+        return problems.stream()
+                .filter(problem -> !problem.harmless())
+                .map(Problem::brief)
+                .toList();
+    }
+
+    /** A value and why it is set. */
     public record Variable(String name, String value, String reason) {}
 
     /**

@@ -2,6 +2,7 @@ package jlaunch.core.fabric;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import jlaunch.api.Environment;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Transports;
@@ -27,6 +28,16 @@ public record FabricRequest(
         String jobKey,
         String memlockFix) {
 
+    /** For processes that no scheduler starts. */
+    public static final String LOGIN_MEMLOCK_FIX =
+            "add '* - memlock unlimited' to /etc/security/limits.conf, and log in again";
+
     /** A node, its ranks, and the part of it that is the job's, up to 1. */
-    public record Node(String host, FabricReport report, int ranks, double share) {}
+    public record Node(String host, FabricReport report, int ranks, double share) {
+        /** A node on which a scheduler has granted so many slots. Without a scheduler, the job has all of it. */
+        public static Node of(String host, FabricReport report, int ranks, OptionalInt slots) {
+            boolean shared = slots.isPresent() && slots.getAsInt() < report.cores();
+            return new Node(host, report, ranks, shared ? (double) slots.getAsInt() / report.cores() : 1);
+        }
+    }
 }

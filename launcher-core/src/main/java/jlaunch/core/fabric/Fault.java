@@ -4,13 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jlaunch.api.Hostlist;
 
 /** Why a node cannot use a fabric, and what to do about it. The text names no host, so that like nodes fold. */
 public record Fault(Kind kind, String text, String fix) {
-    /** A message lists so many different faults; {@code --doctor} lists them all. */
-    private static final int MAX_LINES = 8;
-
     public enum Kind {
         NO_ADAPTER,
         NO_DRIVER,
@@ -24,7 +20,9 @@ public record Fault(Kind kind, String text, String fix) {
         NO_PERMISSION,
         LOCKED_MEMORY,
         NO_CONTEXTS,
-        NO_ADDRESS
+        NO_ADDRESS,
+        /** Nothing is wrong on the node itself, but it is unlike the others. */
+        DIFFERENT
     }
 
     /** A fault and the hosts that have it. */
@@ -46,22 +44,6 @@ public record Fault(Kind kind, String text, String fix) {
 
         public boolean isEmpty() {
             return byText.isEmpty();
-        }
-
-        /** Indented lines to follow a heading, each with its line break in front. */
-        String lines() {
-            StringBuilder text = new StringBuilder();
-            List<Shared> all = all();
-            for (Shared shared : all.subList(0, Math.min(all.size(), MAX_LINES))) {
-                text.append("\n  " + Hostlist.fold(shared.hosts) + ": " + shared.fault.text);
-                if (!shared.fault.fix.isEmpty()) {
-                    text.append("\n    fix: " + shared.fault.fix);
-                }
-            }
-            if (all.size() > MAX_LINES) {
-                text.append("\n  and " + (all.size() - MAX_LINES) + " more, which jlaunch --doctor lists");
-            }
-            return text.toString();
         }
     }
 }

@@ -68,6 +68,11 @@ public final class NodeFabrics {
         return !use.isEmpty() || !avoid.isEmpty();
     }
 
+    /** Whether the site file keeps MPI off a port. */
+    public boolean excludes(Link link) {
+        return link.isAmong(avoid) || (!use.isEmpty() && !link.isAmong(use));
+    }
+
     /** The ports that work and are allowed. */
     public List<Link> usable(Fabric fabric) {
         return links.stream()
@@ -117,8 +122,8 @@ public final class NodeFabrics {
     }
 
     /** Why a port cannot carry a fabric. */
-    public Optional<Fault> fault(Link link, Fabric fabric) {
-        if (link.isAmong(avoid) || (!use.isEmpty() && !link.isAmong(use))) {
+    private Optional<Fault> fault(Link link, Fabric fabric) {
+        if (excludes(link)) {
             boolean meant = link.isAmong(avoid) || links.stream().anyMatch(other -> other.isAmong(use));
             return Optional.of(
                     meant
@@ -186,7 +191,7 @@ public final class NodeFabrics {
     }
 
     /** A limit that lets a job start, but may stop it later. */
-    public Optional<Fault> tightMemlock() {
+    Optional<Fault> tightMemlock() {
         return memlockBelow(AMPLE_MEMLOCK);
     }
 
