@@ -24,12 +24,13 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- For DirectDowncall alone. src/dist/lib/jvm.options grants the same at run time. -->
+          <!-- For DirectDowncall and SignalTrap. src/dist/lib/jvm.options grants the same at run time. -->
           <compilerArgs combine.children="append">
             <arg>--add-exports=java.base/jdk.internal.access=jlaunch.proxy</arg>
             <arg>--add-exports=java.base/jdk.internal.foreign.abi=jlaunch.proxy</arg>
             <arg>--add-exports=java.base/jdk.internal.foreign.abi.x64=jlaunch.proxy</arg>
             <arg>--add-exports=java.base/jdk.internal.loader=jlaunch.proxy</arg>
+            <arg>--add-exports=java.base/jdk.internal.misc=jlaunch.proxy</arg>
             <arg>-Xlint:-options</arg>
           </compilerArgs>
         </configuration>

@@ -137,7 +137,7 @@ public final class Topology {
         return new Topology(CpuList.common(cpus, allowed), kept, numaCpus, memoryNodes);
     }
 
-    BitSet cpus() {
+    public BitSet cpus() {
         return cpus;
     }
 

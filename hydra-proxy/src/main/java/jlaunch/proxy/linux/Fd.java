@@ -103,7 +103,7 @@ public final class Fd {
         for (int done = 0; done < length; ) {
             int count = write(fd, bytes, offset + done, length - done);
             if (count == -Errno.EAGAIN) {
-                await(fd, POLLOUT);
+                await(fd, POLLOUT, -1);
             } else if (count < 0) {
                 return count;
             } else {
@@ -113,14 +113,15 @@ public final class Fd {
         return 0;
     }
 
-    public static void awaitReadable(int fd) {
-        await(fd, POLLIN);
+    /** Waits up to so long, or for ever with -1. */
+    public static boolean awaitReadable(int fd, int millis) {
+        return await(fd, POLLIN, millis);
     }
 
-    private static void await(int fd, int events) {
+    private static boolean await(int fd, int events, int millis) {
         NativeBuffer pollfd = NativeBuffer.scratch(8);
         pollfd.bytes().putInt(0, fd).putInt(4, events);
-        Libc.poll.call(pollfd.address(), 1, -1);
+        return Libc.poll.call(pollfd.address(), 1, millis) > 0;
     }
 
     /** The length of the longest prefix that ends in a line break. */

@@ -2,6 +2,7 @@ package jlaunch.proxy.linux;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 
 /** This process and its machine. */
@@ -36,6 +37,18 @@ public final class Self {
             throw LaunchException.input("the current directory cannot be used: " + Errno.text(Native.errno()));
         }
         return Native.stringAt(path);
+    }
+
+    /** Tells containers on one kernel apart. */
+    public static String networkNamespace() {
+        NativeBuffer buffer = NativeBuffer.scratch("/proc/self/ns/net");
+        int length = Libc.readlink.call(buffer.address(), buffer.address() + 64, 64);
+        return ByteText.decode(buffer.get(64, Math.max(0, length)));
+    }
+
+    /** Makes a new directory that only this user can enter. Returns 0, or minus errno. */
+    public static int makePrivateDirectory(String path) {
+        return Libc.mkdir.call(NativeBuffer.scratch(path).address(), 0700);
     }
 
     /** Sets the umask and returns the one before. */

@@ -2,7 +2,7 @@ package jlaunch.proxy.linux;
 
 import java.util.List;
 
-/** Linux's signals: their numbers and names, sending them, and what {@code sun.misc.Signal} cannot do. */
+/** Linux's signals: their numbers and names, sending them, and what the JDK cannot do. */
 public final class Signals {
     public static final int HUP = 1;
     public static final int INT = 2;
@@ -34,6 +34,11 @@ public final class Signals {
 
     public static void send(int pid, int signal) {
         Libc.kill.call(pid, signal);
+    }
+
+    /** Whether some process has this pid. */
+    public static boolean isTaken(int pid) {
+        return Libc.kill.call(pid, 0) != -Errno.ESRCH;
     }
 
     public static void sendToGroup(int group, int signal) {

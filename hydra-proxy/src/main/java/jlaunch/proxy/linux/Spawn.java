@@ -28,16 +28,12 @@ public final class Spawn {
     private static final int SIGNALS = 512;
     private static final int POINTERS = SIGNALS + SIGSET_SIZE;
 
-    private final String program;
-    private final List<String> arguments;
     private final List<byte[]> environment;
     private final Map<Integer, Integer> descriptors = new LinkedHashMap<>();
     private Map<Limit, Long> limits = Map.of();
 
     /** The environment is a list of encoded {@code NAME=value} entries. */
-    public Spawn(String program, List<String> arguments, List<byte[]> environment) {
-        this.program = program;
-        this.arguments = arguments;
+    public Spawn(List<byte[]> environment) {
         this.environment = environment;
     }
 
@@ -58,7 +54,7 @@ public final class Spawn {
     }
 
     /** Returns the child's pid, or minus errno. */
-    public int start() {
+    public int start(String program, List<String> arguments) {
         List<String> viaPrlimit = new ArrayList<>(List.of("prlimit"));
         Map<Limit, Long> borrowed = new EnumMap<>(Limit.class);
         limits.forEach((limit, value) -> {
@@ -148,11 +144,13 @@ public final class Spawn {
     }
 
     /** Returns 0 if the path is a program that this user may run, else errno. */
-    public static int whyNotRunnable(String path) {
+    static int whyNotRunnable(String path) {
         int result = Libc.access.call(NativeBuffer.scratch(path).address(), X_OK);
-        boolean directory =
-                result == 0 && Libc.access.call(NativeBuffer.scratch(path + "/").address(), 0) == 0;
-        return directory ? Errno.EISDIR : -result;
+        return result == 0 && exists(path + "/") ? Errno.EISDIR : -result;
+    }
+
+    public static boolean exists(String path) {
+        return Libc.access.call(NativeBuffer.scratch(path).address(), 0) == 0;
     }
 
     /** Runs an action in another directory, for the children that it starts. Returns 0, or minus errno. */

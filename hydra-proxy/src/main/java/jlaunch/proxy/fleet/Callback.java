@@ -1,0 +1,112 @@
+package jlaunch.proxy.fleet;
+
+import org.jspecify.annotations.Nullable;
+import jlaunch.proxy.wire.Decoder;
+import jlaunch.api.LaunchException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ObjIntConsumer;
+import jlaunch.proxy.Version;
+import jlaunch.proxy.io.Deadline;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.linux.Errno;
+import jlaunch.proxy.linux.Sockets;
+import jlaunch.proxy.wire.Channel;
+import jlaunch.proxy.wire.Encoder;
+import jlaunch.proxy.wire.Secret;
+
+/** A proxy's call to its launcher: on every address at once, keeping the first that proves to be the launcher. */
+public final class Callback {
+    /** How often an address that hung up is called again: a port flooded by strangers drops callers. */
+    private static final int REDIALS = 20;
+
+    private final EventLoop loop;
+    private final ProxyArguments arguments;
+    private final Secret secret;
+    private final ObjIntConsumer<Channel> onConnected;
+    private final Deadline deadline;
+    private final List<Channel> calls = new ArrayList<>();
+    private final Map<String, String> failures = new LinkedHashMap<>();
+
+    private @Nullable LaunchException failure;
+
+    public Callback(
+            EventLoop loop,
+            ProxyArguments arguments,
+            Secret secret,
+            ObjIntConsumer<Channel> onConnected) {
+        this.loop = loop;
+        this.arguments = arguments;
+        this.secret = secret;
+        this.onConnected = onConnected;
+        deadline = new Deadline(loop);
+    }
+
+    public void start() {
+        // Sooner than the launcher's own deadline, so that the user gets this more telling message.
+        deadline.set(arguments.startSeconds() * 800L, this::giveUp);
+        arguments.addresses().forEach(address -> dial(address, REDIALS));
+    }
+
+    /** When no address answers, the loop is stopped, and this throws the reason. */
+    public void rethrowFailure() {
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void dial(String address, int redials) {
+        int fd = Sockets.connect(InetAddress.ofLiteral(address).getAddress(), arguments.port());
+        if (fd < 0) {
+            failed(address, Errno.text(-fd));
+            return;
+        }
+        calls.add(Channel.secured(loop, fd, secret, true, arguments.peerSeconds(), new Channel.Listener() {
+            @Override
+            public void opened(Channel channel) {
+                channel.send(new Encoder()
+                        .string(arguments.host())
+                        .string(Version.NUMBER)
+                        .toBytes());
+            }
+
+            /** The launcher's welcome, with this node's number, which it gives on one connection only. */
+            @Override
+            public void received(Channel channel, byte[] welcome) {
+                deadline.clear();
+                calls.remove(channel);
+                calls.forEach(Channel::close);
+                onConnected.accept(channel, new Decoder(welcome).number());
+            }
+
+            @Override
+            public void closed(Channel channel, String why) {
+                if (why.equals(Channel.HUNG_UP) && redials > 0) {
+                    dial(address, redials - 1);
+                } else {
+                    failed(address, why);
+                }
+            }
+        }));
+    }
+
+    private void failed(String address, String why) {
+        failures.put(address, why);
+        if (failures.size() == arguments.addresses().size()) {
+            giveUp();
+        }
+    }
+
+    private void giveUp() {
+        List<String> tried = new ArrayList<>();
+        for (String address : arguments.addresses()) {
+            tried.add(address + " (" + failures.getOrDefault(address, "no answer") + ")");
+        }
+        loop.stop();
+        failure = LaunchException.system("cannot reach the launcher on port " + arguments.port() + " at " + String.join(", ", tried)
+                + "; -iface chooses a network, and MPIEXEC_PORT_RANGE the ports");
+    }
+}

@@ -1,0 +1,42 @@
+package jlaunch.proxy.io;
+
+import java.util.List;
+import jlaunch.api.Environment;
+import jlaunch.proxy.linux.Proc;
+import jlaunch.proxy.linux.Signals;
+
+/**
+ * How this process was called, byte for byte, before bash and the JVM changed anything. The start script leaves a fork
+ * of itself behind, whose entry in {@code /proc} still shows the caller's environment and ignored signals.
+ *
+ * @param program the absolute path of the start script
+ * @param ignoredSignals a bit for each, SIGHUP lowest
+ */
+public record Invocation(String program, List<String> arguments, Environment environment, long ignoredSignals) {
+    /** The JVM's own options come first on the command line, so the user's are the last so many. */
+    public static Invocation read(int argumentCount) {
+        String witness = System.getProperty("jlaunch.witness", "self");
+        List<String> words = Proc.strings(Proc.read("/proc/self/cmdline"));
+        Environment environment = Environment.fromEntries(Proc.strings(Proc.read("/proc/" + witness + "/environ")));
+        String status = Proc.text("/proc/" + witness + "/status");
+        int field = status.indexOf("SigIgn:\t") + "SigIgn:\t".length();
+        long ignored = Long.parseUnsignedLong(status.substring(field, field + 16), 16);
+        if (!witness.equals("self")) {
+            Signals.send(Integer.parseInt(witness), Signals.KILL);
+        }
+        return new Invocation(
+                installation() + "/bin/jlaunch",
+                words.subList(words.size() - argumentCount, words.size()),
+                environment,
+                ignored);
+    }
+
+    /** The top of the installed tree. */
+    public static String installation() {
+        return System.getProperty("jlaunch.home", "");
+    }
+
+    public boolean ignores(int signal) {
+        return (ignoredSignals >> (signal - 1) & 1) != 0;
+    }
+}

@@ -1,0 +1,84 @@
+package jlaunch.proxy.node;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jlaunch.api.LaunchException;
+import jlaunch.proxy.io.Connection;
+import jlaunch.proxy.io.Invocation;
+import jlaunch.proxy.linux.Errno;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.Signals;
+import jlaunch.proxy.linux.Sockets;
+import jlaunch.proxy.linux.Spawn;
+
+/**
+ * An idle shell beside the ranks ({@code lib/janitor}), with two uses. If the proxy is killed, it removes the proxy's
+ * directories and the processes that left their rank's group, which the lifelines miss. And because it is a child in a
+ * session of its own just as they are, a signal that reaches it has reached the ranks too: schedulers differ on that.
+ */
+final class Janitor implements Connection.Listener {
+    /** A scheduler's signal reaches all of a job's processes within this time. */
+    private static final long SAME_SIGNAL_NANOS = 1_000_000_000L;
+
+    private final int pid;
+    private final Connection connection;
+    private final Map<Integer, Long> lastSeen = new HashMap<>();
+    private Runnable onGone = () -> {};
+    private boolean gone;
+
+    /** {@code mark} starts the environment entry that all of this proxy's ranks carry. */
+    Janitor(Node node, String mark, Scratch scratch, int devNull) {
+        String script = Invocation.installation() + "/lib/janitor";
+        List<String> arguments = new ArrayList<>(List.of(script, mark));
+        arguments.addAll(scratch.roots());
+        Fd.Pair socket = Sockets.pair();
+        Spawn spawn = new Spawn(Spawn.encode(Map.of("PATH", "/usr/bin:/bin")));
+        spawn.give(0, socket.theirs());
+        spawn.give(1, socket.theirs());
+        spawn.give(2, devNull);
+        pid = spawn.start(script, arguments);
+        Fd.close(socket.theirs());
+        if (pid < 0) {
+            Fd.close(socket.ours());
+            throw LaunchException.system("cannot run " + script + ": " + Errno.text(-pid));
+        }
+        connection = new Connection(node.loop(), socket.ours(), this);
+        node.children().watch(pid, _ -> {
+            gone = true;
+            connection.close();
+            onGone.run();
+        });
+    }
+
+    int pid() {
+        return pid;
+    }
+
+    boolean justSaw(int signal) {
+        connection.readPending();
+        Long seen = lastSeen.get(signal);
+        return seen != null && System.nanoTime() - seen < SAME_SIGNAL_NANOS;
+    }
+
+    void dismiss(Runnable then) {
+        if (gone) {
+            then.run();
+        } else {
+            onGone = then;
+            Signals.send(pid, Signals.KILL);
+        }
+    }
+
+    /** One byte for each signal: its number. */
+    @Override
+    public void received(byte[] signals) {
+        for (byte signal : signals) {
+            lastSeen.put((int) signal, System.nanoTime());
+        }
+    }
+
+    @Override
+    public void closed(int errno) {}
+}

@@ -1,0 +1,25 @@
+package jlaunch.proxy.node;
+
+import java.util.function.Consumer;
+import jlaunch.api.Environment;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.rank.Machine;
+
+/**
+ * What all the jobs of one proxy share.
+ *
+ * @param number its place in the fleet
+ * @param host as the launcher names it
+ * @param environment the proxy's own
+ * @param launcher takes events for the launcher, and never calls back before it returns
+ */
+public record Node(
+        EventLoop loop,
+        Children children,
+        int number,
+        String host,
+        Environment environment,
+        Machine machine,
+        Consumer<Event> launcher) {}

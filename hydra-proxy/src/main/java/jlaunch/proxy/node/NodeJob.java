@@ -1,0 +1,131 @@
+package jlaunch.proxy.node;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jlaunch.proxy.io.Deadline;
+import jlaunch.proxy.io.SignalTrap;
+import jlaunch.proxy.linux.Signals;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.NodeSetup;
+import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.proxy.rank.InputFeed;
+
+/** A job's part on this node: the worlds that have ranks here, and what the launcher tells them all. */
+final class NodeJob {
+    /** How long a signal from the launcher waits for the scheduler's own, which would make it the rank's second. */
+    private static final int SCHEDULER_SIGNAL_MILLIS = 250;
+
+    final Node node;
+    final Housekeeping housekeeping;
+    final int id;
+    final Uplink uplink;
+    final InputFeed stdin;
+
+    private final Runnable onEnded;
+    private final Map<Integer, NodeWorld> worlds = new LinkedHashMap<>();
+    private final Deadline kill;
+    private boolean scheduled;
+    private boolean abandoned;
+
+    NodeJob(Node node, Housekeeping housekeeping, int id, Runnable onEnded) {
+        this.node = node;
+        this.housekeeping = housekeeping;
+        this.id = id;
+        this.onEnded = onEnded;
+        uplink = new Uplink(node, id);
+        stdin = new InputFeed(node.loop(), closed -> send(new Event.InputTaken(id, closed)));
+        kill = new Deadline(node.loop());
+    }
+
+    void start(WorldSpec spec, NodeSetup setup, int lentStdin) {
+        scheduled = spec.scheduled();
+        int ranksBefore = 0;
+        for (NodeWorld world : worlds.values()) {
+            ranksBefore += world.localRanks().size();
+        }
+        NodeWorld world = new NodeWorld(this, spec);
+        worlds.put(spec.number(), world);
+        world.start(new WorldStart(this, world, setup, ranksBefore, lentStdin));
+    }
+
+    void handle(Command command) {
+        if (command instanceof Command.OutputTaken taken) {
+            inWorld(taken.world(), world -> world.outputTaken(taken.rank(), taken.stderr()));
+        } else if (command instanceof Command.FenceOut fence) {
+            uplink.completed(fence);
+        } else if (command instanceof Command.Input input) {
+            stdin.feed(input.data());
+        } else if (command instanceof Command.Departed departed) {
+            inWorld(departed.world(), world -> world.departed(departed));
+        } else if (command instanceof Command.Answer answer) {
+            uplink.answered(answer);
+        } else if (command instanceof Command.Signal signal) {
+            signal(signal.signal());
+        } else if (command instanceof Command.Stop stop) {
+            stop(stop.graceMillis());
+        } else if (command instanceof Command.Survey) {
+            inAllWorlds(world -> send(new Event.Standing(id, world.spec().number(), world.phases())));
+        }
+    }
+
+    /** The launcher is gone or going: kill everything, and expect no more receipts for output. */
+    void abandon() {
+        abandoned = true;
+        inAllWorlds(NodeWorld::discardOutput);
+        stop(0);
+    }
+
+    void send(Event event) {
+        if (!abandoned) {
+            node.launcher().accept(event);
+        }
+    }
+
+    void worldEnded(int number, List<Integer> statuses) {
+        worlds.remove(number);
+        if (worlds.isEmpty()) {
+            kill.clear();
+            housekeeping.scratch.remove(id);
+        }
+        send(new Event.Ended(id, number, statuses));
+        if (worlds.isEmpty()) {
+            onEnded.run();
+        }
+    }
+
+    private void signal(int signal) {
+        if (signal == Signals.TERM) {
+            inAllWorlds(NodeWorld::awaitDescendants);
+        }
+        if (scheduled && SignalTrap.FORWARDED.contains(signal)) {
+            node.loop().after(SCHEDULER_SIGNAL_MILLIS, () -> {
+                if (!housekeeping.janitor.justSaw(signal)) {
+                    inAllWorlds(world -> world.signal(signal));
+                }
+            });
+        } else {
+            inAllWorlds(world -> world.signal(signal));
+        }
+    }
+
+    private void stop(long graceMillis) {
+        if (graceMillis > 0) {
+            kill.set(graceMillis, () -> stop(0));
+        }
+        inAllWorlds(world -> world.stop(graceMillis > 0 ? Signals.TERM : Signals.KILL));
+    }
+
+    private void inWorld(int number, Consumer<NodeWorld> action) {
+        NodeWorld world = worlds.get(number);
+        if (world != null) {
+            action.accept(world);
+        }
+    }
+
+    private void inAllWorlds(Consumer<NodeWorld> action) {
+        List.copyOf(worlds.values()).forEach(action);
+    }
+}

@@ -1,0 +1,248 @@
+package jlaunch.proxy.node;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.Deadline;
+import jlaunch.proxy.linux.Proc;
+import jlaunch.proxy.linux.Signals;
+import jlaunch.proxy.pmi.Attendance;
+import jlaunch.proxy.pmi.PmiWorld;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.Phase;
+import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.proxy.rank.OutputPipe;
+import jlaunch.proxy.rank.Rank;
+import jlaunch.proxy.rank.Wiring;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A world's ranks on this node, from their start until nothing of them is left. When the last rank has exited, its
+ * descendants get a moment to finish writing, as {@code tee} must; then they are killed, the pipes are emptied, and
+ * only then is the world's end reported.
+ */
+final class NodeWorld {
+    private static final int LINGER_MILLIS = 1000;
+
+    /** More than the pipes of a pipeline hold. A descendant that writes more after the end would never stop. */
+    private static final int MOST_LATE_BYTES = 4 << 20;
+
+    private enum Stage {
+        RUNNING,
+        LINGERING,
+        SWEEPING,
+        DRAINING,
+        ENDED
+    }
+
+    private final NodeJob job;
+    private final WorldSpec spec;
+    private final List<Integer> localRanks;
+    private final Attendance attendance;
+    private final PmiWorld pmi;
+    private final Map<Integer, Rank> ranks = new LinkedHashMap<>();
+    private final Map<Integer, Integer> statuses = new HashMap<>();
+    private final Deadline linger;
+    private @Nullable Strays strays;
+    private Stage stage = Stage.RUNNING;
+    private int openPipes;
+    private int fewestInitsReported = Integer.MAX_VALUE;
+    private boolean stopping;
+    private boolean patient;
+
+    NodeWorld(NodeJob job, WorldSpec spec) {
+        this.job = job;
+        this.spec = spec;
+        localRanks = spec.map().ranksOn(Arrays.binarySearch(spec.nodes(), job.node.number()));
+        attendance = new Attendance(spec.number(), job.uplink);
+        pmi = new PmiWorld(spec, localRanks, attendance, job.uplink);
+        linger = new Deadline(job.node.loop());
+    }
+
+    WorldSpec spec() {
+        return spec;
+    }
+
+    List<Integer> localRanks() {
+        return localRanks;
+    }
+
+    void start(WorldStart start) {
+        start.run();
+        advance();
+    }
+
+    void started(int number, int pid, Wiring wiring) {
+        Rank rank = new Rank(
+                job.node.loop(), number, pid, wiring, spec.streams(), stderr -> new Stream(number, stderr), pmi);
+        if (strays == null) {
+            strays = job.housekeeping.straysAfter(pid);
+        }
+        ranks.put(number, rank);
+        openPipes += 2;
+        job.node.children().watch(pid, exit -> exited(rank, exit));
+    }
+
+    List<Phase> phases() {
+        return localRanks.stream()
+                .map(rank -> statuses.containsKey(rank) ? Phase.ENDED : attendance.phase(rank))
+                .toList();
+    }
+
+    void outputTaken(int number, boolean stderr) {
+        Rank rank = ranks.get(number);
+        if (rank != null) {
+            rank.output(stderr).taken();
+        }
+    }
+
+    void departed(Command.Departed departed) {
+        attendance.departed(departed.rank(), departed.inits(), departed.failed());
+        pmi.checkBarriers();
+    }
+
+    void signal(int signal) {
+        ranks.values().forEach(rank -> rank.signal(signal));
+    }
+
+    /** A wrapper script dies of SIGTERM at once, but the program below it has the grace period to save its state. */
+    void awaitDescendants() {
+        patient = true;
+        linger.clear();
+    }
+
+    void stop(int signal) {
+        if (!stopping) {
+            pmi.describeMiss().ifPresent(miss -> job.uplink.notice(Event.Notice.Kind.HINT, miss));
+        }
+        stopping = true;
+        signal(signal);
+        signal(Signals.CONT);
+        advance();
+    }
+
+    void discardOutput() {
+        forEachPipe(OutputPipe::discard);
+    }
+
+    private void exited(Rank rank, Children.Exit exit) {
+        int number = rank.number();
+        rank.exited();
+        statuses.put(number, exit.status());
+        if (spec.number() == 0) {
+            job.stdin.close(number);
+        }
+        boolean alone = spec.map().size() == 1 && spec.parent().isEmpty();
+        boolean last = spec.nodes().length == 1 && statuses.size() == localRanks.size();
+        if (stopping) {
+            // Whatever it died of, that is no news.
+        } else if (exit.status() != 0) {
+            pmi.describeMiss().ifPresent(miss -> job.uplink.notice(Event.Notice.Kind.HINT, miss));
+            job.send(new Event.Failed(job.id, spec.number(), number, exit.status(), exit.describe(), false));
+        } else if (attendance.isOpen(number) && !alone) {
+            job.send(new Event.Failed(job.id, spec.number(), number, 1, "exited without calling MPI_Finalize", false));
+        } else if (attendance.inits(number) < fewestInitsReported && !last) {
+            fewestInitsReported = attendance.inits(number);
+            job.send(new Event.Left(job.id, spec.number(), number, fewestInitsReported));
+        }
+        advance();
+    }
+
+    /** Moves on through the stages for as long as nothing is being waited for. */
+    private void advance() {
+        if (stage == Stage.RUNNING && statuses.size() == ranks.size()) {
+            stage = Stage.LINGERING;
+            if (openPipes > 0 && !patient) {
+                lingerSince(bytesRead());
+            }
+        }
+        if (stage == Stage.LINGERING && (openPipes == 0 || stopping)) {
+            sweep();
+        } else if (stage == Stage.DRAINING && openPipes == 0) {
+            stage = Stage.ENDED;
+            job.worldEnded(
+                    spec.number(),
+                    localRanks.stream().map(rank -> statuses.getOrDefault(rank, -1)).toList());
+        }
+    }
+
+    private void lingerSince(long bytes) {
+        linger.set(LINGER_MILLIS, () -> {
+            boolean heldUp = ranks.values().stream()
+                    .anyMatch(rank -> rank.output(false).isPaused() || rank.output(true).isPaused());
+            if (heldUp && bytesRead() - bytes < MOST_LATE_BYTES) {
+                lingerSince(bytes);
+            } else {
+                sweep();
+            }
+        });
+    }
+
+    private long bytesRead() {
+        long bytes = 0;
+        for (Rank rank : ranks.values()) {
+            bytes += rank.output(false).bytesRead() + rank.output(true).bytesRead();
+        }
+        return bytes;
+    }
+
+    private void sweep() {
+        stage = Stage.SWEEPING;
+        linger.clear();
+        Set<Integer> sessions = new HashSet<>();
+        for (Rank rank : ranks.values()) {
+            sessions.add(rank.pid());
+            rank.cutLifeline();
+        }
+        String mark = Housekeeping.MARK + "=" + job.housekeeping.mark(job.id, spec.number());
+        if (strays == null) {
+            drain();
+        } else {
+            strays.sweep(
+                    (pid, session) -> sessions.contains(session)
+                            || Proc.strings(Proc.read("/proc/" + pid + "/environ")).contains(mark),
+                    this::drain);
+        }
+    }
+
+    private void drain() {
+        stage = Stage.DRAINING;
+        forEachPipe(OutputPipe::finish);
+        advance();
+    }
+
+    private void forEachPipe(Consumer<OutputPipe> action) {
+        for (Rank rank : ranks.values()) {
+            action.accept(rank.output(false));
+            action.accept(rank.output(true));
+        }
+    }
+
+    private final class Stream implements OutputPipe.Listener {
+        private final int rank;
+        private final boolean stderr;
+
+        Stream(int rank, boolean stderr) {
+            this.rank = rank;
+            this.stderr = stderr;
+        }
+
+        @Override
+        public void output(byte[] data, boolean wantsReceipt) {
+            job.send(new Event.Output(job.id, spec.number(), rank, stderr, data, wantsReceipt));
+        }
+
+        @Override
+        public void ended() {
+            openPipes--;
+            advance();
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package jlaunch.proxy.node;
+
+import jlaunch.proxy.io.Join;
+import java.util.Arrays;
+import jlaunch.api.ByteText;
+import jlaunch.api.LaunchException;
+import jlaunch.proxy.fleet.Callback;
+import jlaunch.proxy.fleet.FenceGather;
+import jlaunch.proxy.fleet.Fleet;
+import jlaunch.proxy.fleet.Plugins;
+import jlaunch.proxy.fleet.ProxyArguments;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.Invocation;
+import jlaunch.proxy.io.SignalTrap;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.Limit;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.Subtree;
+import jlaunch.proxy.rank.Machine;
+import jlaunch.proxy.wire.Channel;
+import jlaunch.proxy.wire.Decoder;
+import jlaunch.proxy.wire.Secret;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A proxy in a process of its own: calls its launcher back, serves it, relays for the proxies that it was told to
+ * adopt, and ends when told to or when the connection drops. It ends with status 0 either way, because some schedulers
+ * end the user's whole job over a failed task.
+ */
+public final class ProxyMain implements Channel.Listener {
+    private final EventLoop loop;
+    private final Children children;
+    private final Channel launcher;
+    private final int number;
+    private final Proxy proxy;
+    private @Nullable Fleet fleet;
+    private @Nullable FenceGather gather;
+    private int @Nullable [] addressees;
+    private boolean closing;
+
+    private ProxyMain(EventLoop loop, Channel launcher, int number, String host, Machine machine, Invocation call) {
+        this.loop = loop;
+        this.launcher = launcher;
+        this.number = number;
+        children = new Children(loop, true);
+        launcher.listen(this);
+        proxy = new Proxy(
+                new Node(loop, children, number, host, call.environment(), machine, event -> passUp(number, event)));
+        SignalTrap.install(loop, call, SignalTrap.FORWARDED, signal -> passUp(number, new Event.Signalled(signal)));
+    }
+
+    public static int run(Invocation invocation) {
+        ProxyArguments arguments = ProxyArguments.parse(invocation.arguments(), invocation.environment());
+        Limit.NOFILE.setSoft(Limit.NOFILE.hard());
+        Secret secret = arguments
+                .secretVariable()
+                .map(name -> Secret.fromCookie(name, invocation.environment()))
+                .orElseGet(() -> readSecret(arguments.startSeconds()));
+        Machine machine = new Machine(arguments.sysroot(), arguments.host());
+        EventLoop loop = new EventLoop();
+        Callback callback = new Callback(
+                loop,
+                arguments,
+                secret,
+                (channel, number) -> new ProxyMain(loop, channel, number, arguments.host(), machine, invocation));
+        callback.start();
+        loop.run();
+        callback.rethrowFailure();
+        return 0;
+    }
+
+    /** Reads one line and does not wait for the end of stdin, which {@code qrsh} may never pass on. */
+    private static Secret readSecret(int seconds) {
+        StringBuilder line = new StringBuilder();
+        byte[] chunk = new byte[64];
+        int count;
+        while (line.indexOf("\n") < 0
+                && line.length() < chunk.length
+                && Fd.awaitReadable(0, seconds * 1000)
+                && (count = Fd.read(0, chunk)) > 0) {
+            line.append(ByteText.decode(chunk, 0, count));
+        }
+        return Secret.parse(line.toString().strip());
+    }
+
+    /** A command is two frames: the nodes that it is for, then the command. */
+    @Override
+    public void received(Channel channel, byte[] payload) {
+        int[] nodes = addressees;
+        addressees = nodes == null ? new Decoder(payload).rising() : null;
+        if (nodes == null) {
+            return;
+        }
+        if (fleet != null) {
+            fleet.send(nodes, payload);
+        }
+        boolean forHere = Arrays.binarySearch(nodes, number) >= 0;
+        Command command = Command.decode(payload);
+        if (command instanceof Command.Stop && gather != null) {
+            gather.abandon(command.job());
+        }
+        if (command instanceof Command.Shutdown) {
+            close();
+        } else if (command instanceof Command.Adopt adopt && forHere) {
+            adopt(adopt.subtree());
+        } else if (forHere) {
+            proxy.handle(command);
+        }
+    }
+
+    @Override
+    public void closed(Channel channel, String why) {
+        close();
+    }
+
+    private void adopt(Subtree subtree) {
+        int end = subtree.firstNode() + subtree.hosts().size();
+        gather = new FenceGather(number, end);
+        try {
+            fleet = new Fleet(
+                    loop,
+                    children,
+                    subtree,
+                    new Plugins(subtree.environment()).launcher(subtree.way().launcher()),
+                    this::passUp);
+            fleet.start(_ -> {});
+        } catch (LaunchException e) {
+            for (int node = subtree.firstNode(); node < end; node++) {
+                passUp(node, new Event.Lost(e.reason()));
+            }
+        }
+    }
+
+    private void passUp(int node, Event event) {
+        if (event instanceof Event.FenceIn entry && gather != null) {
+            gather.enter(entry).ifPresent(merged -> launcher.send(merged.encode(number)));
+        } else {
+            launcher.send(event.encode(node));
+        }
+    }
+
+    private void close() {
+        if (!closing) {
+            closing = true;
+            Runnable both = new Join(2, loop::stop);
+            proxy.close(both);
+            if (fleet == null) {
+                both.run();
+            } else {
+                fleet.close(both);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package jlaunch.proxy.node;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import jlaunch.proxy.io.Deadline;
+import jlaunch.proxy.linux.Proc;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.linux.Signals;
+
+/**
+ * Kills what ranks leave behind. The proxy adopts orphans, so once a rank is gone each of its descendants is a child of
+ * the proxy or lies below one, whatever session it has made for itself. Killing those children hands the proxy the next
+ * generation, until none is left.
+ */
+final class Strays {
+    /** A process that survives SIGKILL this long is stuck in the kernel, or is another user's by now. */
+    private static final int PATIENCE_MILLIS = 3000;
+
+    /** Pids cannot go all the way round in this time. */
+    private static final long RECENT_NANOS = 1_000_000_000L;
+
+    private final Node node;
+    private final int firstPid;
+    private final long since = System.nanoTime();
+    private final long sinceTicks;
+
+    /** Covers the processes that start after this one, which has just started. */
+    Strays(Node node, int firstPid, long sinceTicks) {
+        this.node = node;
+        this.firstPid = firstPid;
+        this.sinceTicks = sinceTicks;
+    }
+
+    /** Kills the strays that pass a test of pid and session, then runs the action. */
+    void sweep(BiPredicate<Integer, Integer> belongs, Runnable then) {
+        if (!killSome(belongs)) {
+            then.run();
+            return;
+        }
+        Deadline patience = new Deadline(node.loop());
+        patience.set(PATIENCE_MILLIS, then);
+        sweepOnNextExit(belongs, patience, then);
+    }
+
+    private void sweepOnNextExit(BiPredicate<Integer, Integer> belongs, Deadline patience, Runnable then) {
+        node.children().onNextExit(() -> {
+            if (patience.isSet() && killSome(belongs)) {
+                sweepOnNextExit(belongs, patience, then);
+            } else if (patience.isSet()) {
+                patience.clear();
+                then.run();
+            }
+        });
+    }
+
+    private boolean killSome(BiPredicate<Integer, Integer> belongs) {
+        List<Integer> candidates = System.nanoTime() - since < RECENT_NANOS ? Proc.startedAfter(firstPid) : Proc.all();
+        int self = Self.pid();
+        boolean any = false;
+        for (int pid : candidates) {
+            Optional<Proc.Stat> stat = node.children().isWatched(pid) ? Optional.empty() : Proc.stat(pid);
+            // An older child came with the process, as in "exec jlaunch > >(tee log)".
+            if (stat.isPresent()
+                    && stat.get().parent() == self
+                    && stat.get().started() >= sinceTicks
+                    && belongs.test(pid, stat.get().session())) {
+                if (stat.get().group() == pid) {
+                    Signals.sendToGroup(pid, Signals.KILL);
+                }
+                Signals.send(pid, Signals.KILL);
+                any = true;
+            }
+        }
+        return any;
+    }
+}

@@ -1,0 +1,22 @@
+package jlaunch.proxy.protocol;
+
+import jlaunch.proxy.fabric.FabricReport;
+import jlaunch.proxy.wire.Decoder;
+import jlaunch.proxy.wire.Encoder;
+
+/**
+ * A node as its proxy sees it from inside the job.
+ *
+ * @param identity equal for two proxies on one machine, whichever of its names they were started under
+ * @param cpus how many CPUs the proxy may use
+ * @param hasGpu whether any GPU is installed, visible to the job or not
+ */
+public record NodeReport(String hostName, String identity, int cpus, boolean hasGpu, FabricReport fabric) {
+    public void write(Encoder out) {
+        fabric.write(out.string(hostName).string(identity).number(cpus).flag(hasGpu));
+    }
+
+    public static NodeReport read(Decoder in) {
+        return new NodeReport(in.string(), in.string(), in.number(), in.flag(), FabricReport.read(in));
+    }
+}

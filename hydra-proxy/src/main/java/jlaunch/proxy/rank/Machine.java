@@ -1,0 +1,55 @@
+package jlaunch.proxy.rank;
+
+import java.util.BitSet;
+import jlaunch.proxy.binding.Gpus;
+import jlaunch.proxy.binding.Topology;
+import jlaunch.proxy.fabric.FabricProbe;
+import jlaunch.proxy.linux.Proc;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.linux.Spawn;
+import jlaunch.proxy.protocol.NodeReport;
+import org.jspecify.annotations.Nullable;
+
+/** The hardware of a node, or of the tree under a sysroot that describes one. The topology is read when first needed. */
+public final class Machine {
+    private final String sysroot;
+    private final boolean hasGpu;
+    private @Nullable Topology topology;
+
+    /** In the sysroot, {@code %h} stands for the host's name, so that pretend hosts can differ. */
+    public Machine(String sysroot, String host) {
+        this.sysroot = sysroot.replace("%h", host);
+        hasGpu = Gpus.anyInstalled(this.sysroot);
+    }
+
+    public NodeReport report() {
+        String hostName = Self.hostName();
+        String identity = Proc.text("/proc/sys/kernel/random/boot_id").strip() + " " + hostName + " "
+                + Self.networkNamespace();
+        return new NodeReport(hostName, identity, allowedCpus().cardinality(), hasGpu, FabricProbe.probe(sysroot));
+    }
+
+    public Topology topology() {
+        if (topology == null) {
+            topology = Topology.read(isDescribed() ? sysroot : "");
+        }
+        return topology;
+    }
+
+    public BitSet allowedCpus() {
+        return isDescribed() ? (BitSet) topology().cpus().clone() : Self.affinity();
+    }
+
+    String sysroot() {
+        return sysroot;
+    }
+
+    boolean hasGpu() {
+        return hasGpu;
+    }
+
+    /** Described CPUs are all allowed, and bindings to them are only reported. */
+    boolean isDescribed() {
+        return !sysroot.isEmpty() && Spawn.exists(sysroot + "/sys/devices/system/cpu/online");
+    }
+}

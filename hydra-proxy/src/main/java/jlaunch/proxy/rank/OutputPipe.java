@@ -1,0 +1,175 @@
+package jlaunch.proxy.rank;
+
+import jlaunch.proxy.io.Deadline;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.linux.Errno;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.NativeBuffer;
+import jlaunch.proxy.protocol.WorldSpec;
+
+/**
+ * A rank's stdout or stderr, read in whole lines and only as fast as the launcher writes them.
+ *
+ * <p>The start of a line is held back for a moment, and then sent as it is: it may be a prompt. What is left of a full
+ * stdio buffer is no prompt, and waits for its line to end, however long the program computes meanwhile.
+ */
+public final class OutputPipe {
+    /** Where the bytes go. */
+    public interface Listener {
+        /** No data means that the stream ended in the middle of a line. A receipt is a call of {@link #taken}. */
+        void output(byte[] data, boolean wantsReceipt);
+
+        void ended();
+    }
+
+    private static final int PROMPT_MILLIS = 40;
+    private static final int STDIO_BUFFER = 4096;
+    private static final int DEFAULT_PIPE = 64 << 10;
+
+    /** What a message costs beside its bytes, so that tiny ones cannot fill the launcher's memory. */
+    private static final int MESSAGE_COST = 160;
+
+    private static final byte[] NOTHING = {};
+
+    private final int fd;
+    private final EventLoop.Watch watch;
+    private final Deadline prompt;
+    private final Listener listener;
+    private final boolean wholeLines;
+
+    /** Half the window: a receipt is asked for after so much, and reading pauses while two are due. */
+    private final int chunk;
+
+    private byte[] held = NOTHING;
+    private boolean midLine;
+    private boolean grown;
+    private boolean finishing;
+    private int sinceReceipt;
+    private int receiptsDue;
+    private long total;
+    private long totalWhenEmpty;
+
+    public OutputPipe(EventLoop loop, int fd, WorldSpec.Streams streams, Listener listener) {
+        this.fd = fd;
+        this.listener = listener;
+        wholeLines = streams.wholeLines();
+        chunk = streams.window() / 2;
+        prompt = new Deadline(loop);
+        watch = loop.watch(fd, this::read);
+    }
+
+    public void taken() {
+        receiptsDue--;
+        watch.want(!isPaused(), false);
+        if (finishing) {
+            finish();
+        }
+    }
+
+    /** Sends what is in the pipe and ends, without waiting for writers that could not be killed. */
+    public void finish() {
+        finishing = true;
+        while (watch.isOpen() && !isPaused()) {
+            read();
+        }
+    }
+
+    /** Ends at once: nobody is left to show the output to. */
+    public void discard() {
+        if (watch.isOpen()) {
+            end();
+        }
+    }
+
+    public boolean isPaused() {
+        return watch.isOpen() && receiptsDue >= 2;
+    }
+
+    public long bytesRead() {
+        return total;
+    }
+
+    private void read() {
+        // A quiet stream does without a large buffer, which would have to be zeroed.
+        int most = grown ? chunk : Math.min(chunk, DEFAULT_PIPE);
+        NativeBuffer buffer = NativeBuffer.scratch(held.length + most);
+        buffer.bytes().put(0, held);
+        int count = Fd.read(fd, buffer, held.length, most);
+        if (count > 0) {
+            received(buffer, count);
+        } else if (count != -Errno.EAGAIN || finishing) {
+            end();
+        }
+    }
+
+    private void received(NativeBuffer buffer, int count) {
+        total += count;
+        int size = held.length + count;
+        int lines = wholeLines ? Fd.wholeLines(buffer, size) : size;
+        int ready = lines == 0 && (size >= chunk || midLine) ? size : lines;
+        byte[] data = buffer.get(0, ready);
+        held = ready == size ? NOTHING : buffer.get(ready, size - ready);
+        if (held.length == 0) {
+            totalWhenEmpty = total;
+            prompt.clear();
+        } else if (lines > 0 && isRestOfStdioBuffer(count)) {
+            prompt.clear();
+        } else if (lines > 0 || !prompt.isSet()) {
+            prompt.set(PROMPT_MILLIS, this::sendPrompt);
+        }
+        if (ready > 0) {
+            send(data);
+        }
+        if (count >= DEFAULT_PIPE / 2 && !grown && chunk > DEFAULT_PIPE) {
+            grown = true; // Only for a busy stream: a user's pipes share one budget.
+            Fd.growPipe(fd, chunk);
+        }
+    }
+
+    private boolean isRestOfStdioBuffer(int count) {
+        boolean blocks = count % STDIO_BUFFER == 0 || (total - totalWhenEmpty) % STDIO_BUFFER == 0;
+        for (int i = 0; blocks && i < held.length; i++) {
+            blocks = held[i] != 0; // Binary records have no lines to wait for.
+        }
+        return blocks;
+    }
+
+    private void sendPrompt() {
+        if (isPaused()) { // The rest of the line may be waiting in the pipe.
+            prompt.set(PROMPT_MILLIS * 10L, this::sendPrompt);
+        } else {
+            sendHeld();
+        }
+    }
+
+    private void sendHeld() {
+        byte[] data = held;
+        held = NOTHING;
+        totalWhenEmpty = total;
+        if (data.length > 0) {
+            send(data);
+        }
+    }
+
+    private void send(byte[] data) {
+        midLine = data[data.length - 1] != '\n';
+        sinceReceipt += data.length + MESSAGE_COST;
+        boolean wantsReceipt = sinceReceipt >= chunk;
+        if (wantsReceipt) {
+            sinceReceipt = 0;
+            receiptsDue++;
+            watch.want(!isPaused(), false);
+        }
+        listener.output(data, wantsReceipt);
+    }
+
+    private void end() {
+        prompt.clear();
+        watch.close();
+        sendHeld();
+        if (midLine) {
+            listener.output(NOTHING, false);
+        }
+        listener.ended();
+    }
+}

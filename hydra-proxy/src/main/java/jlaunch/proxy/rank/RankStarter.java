@@ -1,0 +1,115 @@
+package jlaunch.proxy.rank;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jlaunch.api.Words;
+import jlaunch.proxy.linux.Errno;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.Limit;
+import jlaunch.proxy.linux.ProgramSearch;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.linux.Spawn;
+import jlaunch.proxy.protocol.App;
+import jlaunch.proxy.protocol.Caller;
+
+/** Starts the processes of one app on this node: in its directory, with the caller's umask and limits. */
+public final class RankStarter {
+    /** A program or directory that a rank cannot have, with the status that a shell would give. */
+    public static final class Refusal extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final int status;
+
+        Refusal(int errno, String message) {
+            super(message);
+            status = errno == Errno.ENOENT ? 127 : 126;
+        }
+
+        public int status() {
+            return status;
+        }
+    }
+
+    private final App app;
+    private final Caller caller;
+    private final Map<Limit, Long> limits;
+    private final Map<String, String> variables;
+    private final List<byte[]> encoded;
+    private final String program;
+
+    /** Finds the program and checks the directory, so that a world with a mistake starts nothing on the node. */
+    public RankStarter(App app, Caller caller, Map<Limit, Long> limits, Map<String, String> variables) {
+        this.app = app;
+        this.caller = caller;
+        this.limits = limits;
+        this.variables = variables;
+        encoded = Spawn.encode(variables);
+        inPlace(() -> {});
+        ProgramSearch found = app.findProgram(caller.directory());
+        if (found.errno() != 0) {
+            throw cannotRun(found.errno(), found.why());
+        }
+        program = found.path();
+    }
+
+    /** Runs the action, which starts ranks, in the app's directory and under the caller's umask. */
+    public void inPlace(Runnable action) {
+        int umask = Self.umask(caller.umask());
+        try {
+            int result = Spawn.inDirectory(app.directory(), action);
+            if (result < 0) {
+                throw new Refusal(
+                        Errno.EACCES, "cannot enter the directory " + app.directory() + ": " + Errno.text(-result));
+            }
+        } finally {
+            Self.umask(umask);
+        }
+    }
+
+    /** Starts a rank and returns its pid. Its own variables replace shared ones of the same name. */
+    public int start(Map<String, String> own, int stdin, Wiring wiring) {
+        List<byte[]> environment = new ArrayList<>(encoded.size() + own.size());
+        int index = 0;
+        for (String name : variables.keySet()) {
+            if (!own.containsKey(name)) {
+                environment.add(encoded.get(index));
+            }
+            index++;
+        }
+        environment.addAll(Spawn.encode(own));
+        Spawn spawn = new Spawn(environment);
+        spawn.give(0, stdin);
+        wiring.attach(spawn);
+        spawn.limit(limits);
+        int pid = spawn.start(program, app.arguments());
+        if (pid == -Errno.ENOEXEC && isText(program)) { // A script without "#!", which execvp gives to sh too.
+            List<String> throughShell = new ArrayList<>(List.of("sh", program));
+            throughShell.addAll(app.arguments().subList(1, app.arguments().size()));
+            pid = spawn.start("/bin/sh", throughShell);
+        }
+        if (pid < 0) {
+            String lacking = "its interpreter is missing, or its first line ends in a carriage return";
+            throw cannotRun(-pid, pid == -Errno.ENOENT ? lacking : Errno.text(-pid));
+        }
+        return pid;
+    }
+
+    private static boolean isText(String path) {
+        int fd = Fd.open(path, Fd.O_RDONLY);
+        byte[] start = new byte[128];
+        int count = Fd.read(fd, start);
+        Fd.close(fd);
+        for (int i = 0; i < count; i++) {
+            if (start[i] == 0) {
+                return false;
+            }
+        }
+        return count >= 0;
+    }
+
+    private Refusal cannotRun(int errno, String why) {
+        String name = app.arguments().getFirst();
+        return new Refusal(errno, "cannot run " + (name.isEmpty() ? Words.excerpt(name) : name) + ": " + why);
+    }
+}
