@@ -1,22 +1,22 @@
 package jlaunch.proxy.fleet;
 
-import org.jspecify.annotations.Nullable;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.api.LaunchException;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
+import jlaunch.api.LaunchException;
 import jlaunch.proxy.Version;
 import jlaunch.proxy.io.Deadline;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.linux.Errno;
 import jlaunch.proxy.linux.Sockets;
 import jlaunch.proxy.wire.Channel;
+import jlaunch.proxy.wire.Decoder;
 import jlaunch.proxy.wire.Encoder;
 import jlaunch.proxy.wire.Secret;
+import org.jspecify.annotations.Nullable;
 
 /** A proxy's call to its launcher: on every address at once, keeping the first that proves to be the launcher. */
 public final class Callback {
@@ -33,11 +33,7 @@ public final class Callback {
 
     private @Nullable LaunchException failure;
 
-    public Callback(
-            EventLoop loop,
-            ProxyArguments arguments,
-            Secret secret,
-            ObjIntConsumer<Channel> onConnected) {
+    public Callback(EventLoop loop, ProxyArguments arguments, Secret secret, ObjIntConsumer<Channel> onConnected) {
         this.loop = loop;
         this.arguments = arguments;
         this.secret = secret;
@@ -73,7 +69,7 @@ public final class Callback {
                         .toBytes());
             }
 
-            /** The launcher's welcome, with this node's number, which it gives on one connection only. */
+            // The launcher's welcome, with this node's number, which it gives on one connection only.
             @Override
             public void received(Channel channel, byte[] welcome) {
                 deadline.clear();
@@ -106,7 +102,7 @@ public final class Callback {
             tried.add(address + " (" + failures.getOrDefault(address, "no answer") + ")");
         }
         loop.stop();
-        failure = LaunchException.system("cannot reach the launcher on port " + arguments.port() + " at " + String.join(", ", tried)
-                + "; -iface chooses a network, and MPIEXEC_PORT_RANGE the ports");
+        failure = LaunchException.system("cannot reach the launcher on port " + arguments.port() + " at "
+                + String.join(", ", tried) + "; -iface chooses a network, and MPIEXEC_PORT_RANGE the ports");
     }
 }

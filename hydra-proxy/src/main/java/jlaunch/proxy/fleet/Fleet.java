@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.Hostlist;
-import jlaunch.api.LaunchException;
 import jlaunch.api.ProxyLauncher;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.StartCommand;
@@ -71,7 +70,8 @@ public final class Fleet implements Nodes {
         starter = new Starter(loop, children, secret, this::startEnded);
         deadline = new Deadline(loop);
         int size = subtree.hosts().size();
-        branchSize = launcher.worksFromAnyNode() ? Math.ceilDiv(size, subtree.way().fanOut()) : 1;
+        branchSize =
+                launcher.worksFromAnyNode() ? Math.ceilDiv(size, subtree.way().fanOut()) : 1;
         for (int first = 0; first < size; first += branchSize) {
             branches.add(new Branch(first, Math.min(size, first + branchSize)));
             byHost.put(branches.getLast().host, branches.getLast());
@@ -186,8 +186,9 @@ public final class Fleet implements Nodes {
             channel.close(); // The same proxy, calling on a second address.
         } else if (!version.equals(Version.NUMBER)) {
             channel.close();
-            branch.lose(host + " has jlaunch " + version + " at " + subtree.way().program() + ", but this is "
-                    + Version.NUMBER + "; install the same version on every node");
+            branch.lose(
+                    host + " has jlaunch " + version + " at " + subtree.way().program() + ", but this is "
+                            + Version.NUMBER + "; install the same version on every node");
         } else {
             branch.welcome(channel);
         }
@@ -209,7 +210,8 @@ public final class Fleet implements Nodes {
     }
 
     private void startTimedOut() {
-        List<Branch> missing = branches.stream().filter(branch -> branch.awaited).toList();
+        List<Branch> missing =
+                branches.stream().filter(branch -> branch.awaited).toList();
         String message = fold(missing) + " did not call back within "
                 + subtree.way().startSeconds() + " s of being started through " + launcher.name()
                 + " (--start-timeout changes that)" + starter.said(missing.getFirst().host);

@@ -61,6 +61,10 @@ public final class Children {
         }
     }
 
+    public boolean ownsProcess() {
+        return ownsProcess;
+    }
+
     public boolean isWatched(int pid) {
         return watched.containsKey(pid);
     }

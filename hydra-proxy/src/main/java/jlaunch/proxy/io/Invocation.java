@@ -2,7 +2,9 @@ package jlaunch.proxy.io;
 
 import java.util.List;
 import jlaunch.api.Environment;
+import jlaunch.api.Words;
 import jlaunch.proxy.linux.Proc;
+import jlaunch.proxy.linux.Self;
 import jlaunch.proxy.linux.Signals;
 
 /**
@@ -29,6 +31,13 @@ public record Invocation(String program, List<String> arguments, Environment env
                 words.subList(words.size() - argumentCount, words.size()),
                 environment,
                 ignored);
+    }
+
+    /** How long this process has existed, to within 10 ms. */
+    public static long millisSinceStart() {
+        String uptime = Words.of(Proc.text("/proc/uptime")).getFirst().replace(".", "");
+        return 10
+                * (Long.parseLong(uptime) - Proc.stat(Self.pid()).orElseThrow().started());
     }
 
     /** The top of the installed tree. */

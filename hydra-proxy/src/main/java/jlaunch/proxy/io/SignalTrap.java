@@ -2,9 +2,9 @@ package jlaunch.proxy.io;
 
 import java.util.List;
 import java.util.function.IntConsumer;
+import jdk.internal.misc.Signal;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Signals;
-import jdk.internal.misc.Signal;
 
 /** Brings signals onto the event loop. One that the caller had ignored, as {@code nohup} does, stays ignored. */
 public final class SignalTrap {

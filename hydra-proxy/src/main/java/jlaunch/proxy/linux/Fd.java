@@ -1,5 +1,6 @@
 package jlaunch.proxy.linux;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.File;
 import java.util.Arrays;
 import java.util.Objects;
@@ -42,8 +43,9 @@ public final class Fd {
         return Libc.open.call(NativeBuffer.scratch(path).address(), flags | O_CLOEXEC | O_NOCTTY, READ_WRITE_FOR_ALL);
     }
 
-    public static void close(int fd) {
-        Libc.close.call(fd);
+    @CanIgnoreReturnValue
+    public static int close(int fd) {
+        return Libc.close.call(fd);
     }
 
     /** A pipe whose read end is ours and does not block. */

@@ -1,6 +1,5 @@
 package jlaunch.proxy.node;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -56,11 +55,12 @@ final class NodeWorld {
     private int fewestInitsReported = Integer.MAX_VALUE;
     private boolean stopping;
     private boolean patient;
+    private boolean hinted;
 
     NodeWorld(NodeJob job, WorldSpec spec) {
         this.job = job;
         this.spec = spec;
-        localRanks = spec.map().ranksOn(Arrays.binarySearch(spec.nodes(), job.node.number()));
+        localRanks = spec.map().ranksOn(spec.nodes().indexOf(job.node.number()));
         attendance = new Attendance(spec.number(), job.uplink);
         pmi = new PmiWorld(spec, localRanks, attendance, job.uplink);
         linger = new Deadline(job.node.loop());
@@ -119,9 +119,7 @@ final class NodeWorld {
     }
 
     void stop(int signal) {
-        if (!stopping) {
-            pmi.describeMiss().ifPresent(miss -> job.uplink.notice(Event.Notice.Kind.HINT, miss));
-        }
+        hintAtMissedKey();
         stopping = true;
         signal(signal);
         signal(Signals.CONT);
@@ -140,19 +138,30 @@ final class NodeWorld {
             job.stdin.close(number);
         }
         boolean alone = spec.map().size() == 1 && spec.parent().isEmpty();
-        boolean last = spec.nodes().length == 1 && statuses.size() == localRanks.size();
+        boolean last = spec.nodes().size() == 1 && statuses.size() == localRanks.size();
         if (stopping) {
             // Whatever it died of, that is no news.
         } else if (exit.status() != 0) {
-            pmi.describeMiss().ifPresent(miss -> job.uplink.notice(Event.Notice.Kind.HINT, miss));
-            job.send(new Event.Failed(job.id, spec.number(), number, exit.status(), exit.describe(), false));
+            hintAtMissedKey();
+            failed(number, exit.status(), exit.describe());
         } else if (attendance.isOpen(number) && !alone) {
-            job.send(new Event.Failed(job.id, spec.number(), number, 1, "exited without calling MPI_Finalize", false));
+            failed(number, 1, "exited without calling MPI_Finalize");
         } else if (attendance.inits(number) < fewestInitsReported && !last) {
             fewestInitsReported = attendance.inits(number);
             job.send(new Event.Left(job.id, spec.number(), number, fewestInitsReported));
         }
         advance();
+    }
+
+    private void failed(int rank, int status, String cause) {
+        job.send(new Event.Failed(job.id, spec.number(), rank, status, cause, false, attendance.inits(rank)));
+    }
+
+    private void hintAtMissedKey() {
+        if (!hinted) {
+            hinted = true;
+            pmi.describeMiss().ifPresent(miss -> job.uplink.notice(Event.Notice.Kind.HINT, miss));
+        }
     }
 
     /** Moves on through the stages for as long as nothing is being waited for. */
@@ -169,14 +178,17 @@ final class NodeWorld {
             stage = Stage.ENDED;
             job.worldEnded(
                     spec.number(),
-                    localRanks.stream().map(rank -> statuses.getOrDefault(rank, -1)).toList());
+                    localRanks.stream()
+                            .map(rank -> statuses.getOrDefault(rank, -1))
+                            .toList());
         }
     }
 
     private void lingerSince(long bytes) {
         linger.set(LINGER_MILLIS, () -> {
             boolean heldUp = ranks.values().stream()
-                    .anyMatch(rank -> rank.output(false).isPaused() || rank.output(true).isPaused());
+                    .anyMatch(rank ->
+                            rank.output(false).isPaused() || rank.output(true).isPaused());
             if (heldUp && bytesRead() - bytes < MOST_LATE_BYTES) {
                 lingerSince(bytes);
             } else {
@@ -207,7 +219,8 @@ final class NodeWorld {
         } else {
             strays.sweep(
                     (pid, session) -> sessions.contains(session)
-                            || Proc.strings(Proc.read("/proc/" + pid + "/environ")).contains(mark),
+                            || Proc.strings(Proc.read("/proc/" + pid + "/environ"))
+                                    .contains(mark),
                     this::drain);
         }
     }

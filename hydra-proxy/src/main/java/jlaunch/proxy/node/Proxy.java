@@ -70,7 +70,7 @@ public final class Proxy {
             }
         } catch (LaunchException e) {
             int world = start.world().number();
-            node.launcher().accept(new Event.Failed(id, world, -1, e.category().exitStatus(), e.reason(), true));
+            node.launcher().accept(new Event.Failed(id, world, -1, e.category().exitStatus(), e.reason(), true, 0));
             node.launcher().accept(new Event.Ended(id, world, List.of()));
         } finally {
             if (stdin != null) {

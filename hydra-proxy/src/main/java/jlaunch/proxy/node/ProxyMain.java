@@ -1,6 +1,5 @@
 package jlaunch.proxy.node;
 
-import jlaunch.proxy.io.Join;
 import java.util.Arrays;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
@@ -12,6 +11,7 @@ import jlaunch.proxy.fleet.ProxyArguments;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.io.Invocation;
+import jlaunch.proxy.io.Join;
 import jlaunch.proxy.io.SignalTrap;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Limit;
@@ -40,18 +40,25 @@ public final class ProxyMain implements Channel.Listener {
     private int @Nullable [] addressees;
     private boolean closing;
 
-    private ProxyMain(EventLoop loop, Channel launcher, int number, String host, Machine machine, Invocation call) {
+    private ProxyMain(
+            EventLoop loop,
+            Children children,
+            Channel launcher,
+            int number,
+            String host,
+            Machine machine,
+            Invocation call) {
         this.loop = loop;
         this.launcher = launcher;
         this.number = number;
-        children = new Children(loop, true);
+        this.children = children;
         launcher.listen(this);
         proxy = new Proxy(
                 new Node(loop, children, number, host, call.environment(), machine, event -> passUp(number, event)));
         SignalTrap.install(loop, call, SignalTrap.FORWARDED, signal -> passUp(number, new Event.Signalled(signal)));
     }
 
-    public static int run(Invocation invocation) {
+    public static int run(Invocation invocation, EventLoop loop, Children children) {
         ProxyArguments arguments = ProxyArguments.parse(invocation.arguments(), invocation.environment());
         Limit.NOFILE.setSoft(Limit.NOFILE.hard());
         Secret secret = arguments
@@ -59,12 +66,12 @@ public final class ProxyMain implements Channel.Listener {
                 .map(name -> Secret.fromCookie(name, invocation.environment()))
                 .orElseGet(() -> readSecret(arguments.startSeconds()));
         Machine machine = new Machine(arguments.sysroot(), arguments.host());
-        EventLoop loop = new EventLoop();
         Callback callback = new Callback(
                 loop,
                 arguments,
                 secret,
-                (channel, number) -> new ProxyMain(loop, channel, number, arguments.host(), machine, invocation));
+                (channel, number) ->
+                        new ProxyMain(loop, children, channel, number, arguments.host(), machine, invocation));
         callback.start();
         loop.run();
         callback.rethrowFailure();

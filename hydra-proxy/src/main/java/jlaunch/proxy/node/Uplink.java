@@ -44,7 +44,7 @@ final class Uplink implements JobServices {
     public void abort(int world, int rank, int status, String cause) {
         if (!aborted) {
             aborted = true;
-            node.launcher().accept(new Event.Failed(job, world, rank, status, cause, true));
+            node.launcher().accept(new Event.Failed(job, world, rank, status, cause, true, 0));
         }
     }
 

@@ -82,7 +82,12 @@ final class WorldStart {
             });
         }
         Placement placement = new Placement(
-                job.node.machine(), spec.binding(), setup, Environment.of(shared.getFirst()), ranksBefore, ranks.size());
+                job.node.machine(),
+                spec.binding(),
+                setup,
+                Environment.of(shared.getFirst()),
+                ranksBefore,
+                ranks.size());
         Fd.hideAllFromChildren();
         starters.forEach((app, starter) -> starter.inPlace(() -> {
             for (; next < ranks.size() && spec.appOf(ranks.get(next)) == app; next++) {
@@ -122,7 +127,7 @@ final class WorldStart {
         boolean reads = target == rank || target == WorldSpec.Streams.ALL_RANKS;
         int piped = reads && !spec.streams().stdinLent() ? job.stdin.open(rank) : -1;
         int stdin = piped >= 0 ? piped : reads && lentStdin >= 0 ? lentStdin : job.housekeeping.devNull;
-        try (Wiring wiring = new Wiring()) {
+        try (Wiring wiring = new Wiring(spec.streams().merged())) {
             world.started(rank, placement.applying(local, () -> starter.start(own, stdin, wiring)), wiring);
         } catch (RuntimeException e) {
             job.stdin.close(rank);

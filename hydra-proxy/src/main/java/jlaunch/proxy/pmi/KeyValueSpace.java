@@ -72,7 +72,9 @@ final class KeyValueSpace {
         if (key == null || values.containsKey(key.strip())) {
             return Optional.empty();
         }
-        String nearest = values.isEmpty() ? "" : "; the nearest that exists is " + Words.excerpt(Words.nearest(key, values.keySet()));
+        String nearest = values.isEmpty()
+                ? ""
+                : "; the nearest that exists is " + Words.excerpt(Words.nearest(key, values.keySet()));
         return Optional.of("the last PMI key that was not found is " + Words.excerpt(key) + nearest);
     }
 }

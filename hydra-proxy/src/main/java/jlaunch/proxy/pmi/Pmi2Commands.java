@@ -41,11 +41,17 @@ final class Pmi2Commands {
             case "finalize" -> session.finalise(ok);
             case "abort" -> session.abort(request);
             case "name-publish" ->
-                call(request, new Call.Publish(request.get("name"), ByteText.encode(request.get("port")), false), _ -> ok);
+                call(
+                        request,
+                        new Call.Publish(request.get("name"), ByteText.encode(request.get("port")), false),
+                        _ -> ok);
             case "name-unpublish" -> call(request, new Call.Unpublish(request.get("name")), _ -> ok);
             // MPICH's client reads "port", and Slurm's "value".
             case "name-lookup" ->
-                call(request, new Call.Lookup(request.get("name"), 0), port -> found(ok, port).with("port", port));
+                call(
+                        request,
+                        new Call.Lookup(request.get("name"), 0),
+                        port -> found(ok, port).with("port", port));
             case "spawn" -> call(request, spawn(request), name -> ok.with("jobid", name));
             case "job-connect", "job-disconnect" -> session.reply(refused(request));
             default -> throw LaunchException.input(Words.excerpt(request.command()) + " is not a PMI-2 command");

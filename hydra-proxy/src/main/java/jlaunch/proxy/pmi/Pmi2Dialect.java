@@ -18,7 +18,8 @@ final class Pmi2Dialect implements PmiDialect {
         if (arrived.size() < HEADER) {
             return null;
         }
-        int length = Words.number("its length", ByteText.decode(arrived.peek(HEADER)).strip(), 1, LONGEST);
+        int length =
+                Words.number("its length", ByteText.decode(arrived.peek(HEADER)).strip(), 1, LONGEST);
         if (arrived.size() < HEADER + length) {
             return null;
         }

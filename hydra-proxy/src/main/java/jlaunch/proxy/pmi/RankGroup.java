@@ -21,18 +21,19 @@ record RankGroup(String key, @Nullable TreeSet<Integer> members, int[] nodes, in
     static RankGroup parse(String name, String tag, WorldSpec world, List<Integer> localRanks) {
         String prefix = world.number() + "/" + tag + "/";
         if (name.equals("WORLD")) {
-            return new RankGroup(prefix, null, world.nodes(), localRanks.size());
+            return new RankGroup(prefix, null, world.risingNodes(), localRanks.size());
         }
         TreeSet<Integer> members = new TreeSet<>();
         if (name.equals("NODE")) {
             members.addAll(localRanks);
         } else {
             for (String rank : Splitter.on(',').split(name)) {
-                members.add(Words.number("a rank in a group", rank, 0, world.map().size() - 1));
+                members.add(
+                        Words.number("a rank in a group", rank, 0, world.map().size() - 1));
             }
         }
         TreeSet<Integer> nodes = new TreeSet<>();
-        members.forEach(rank -> nodes.add(world.nodes()[world.map().nodeOf(rank)]));
+        members.forEach(rank -> nodes.add(world.nodes().get(world.map().nodeOf(rank))));
         int here = (int) localRanks.stream().filter(members::contains).count();
         return new RankGroup(prefix + members, members, Ints.toArray(nodes), here);
     }

@@ -25,6 +25,10 @@ public record App(
         Map<String, String> variables,
         Optional<List<String>> inheritOnly) {
 
+    public App withRanks(int count) {
+        return new App(count, arguments, directory, searchPath, variables, inheritOnly);
+    }
+
     /**
      * Finds the program on this machine: as a shell in the app's directory would; failing that in the app's directory,
      * because Open MPI's users leave out "./"; and then in the caller's.

@@ -40,7 +40,8 @@ public record Caller(Environment environment, String hostName, String directory,
     }
 
     static Caller read(Decoder in) {
-        Caller caller = new Caller(Environment.of(in.map()), in.string(), in.string(), in.number(0, 0777), new ArrayList<>());
+        Caller caller =
+                new Caller(Environment.of(in.map()), in.string(), in.string(), in.number(0, 0777), new ArrayList<>());
         while (caller.softLimits.size() < Limit.values().length) {
             caller.softLimits.add(in.longNumber());
         }

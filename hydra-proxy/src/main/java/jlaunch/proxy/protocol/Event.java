@@ -31,7 +31,7 @@ public sealed interface Event {
             case 4 -> new Output(job, in.number(), in.number(), in.flag(), in.bytes(), in.flag());
             case 5 -> new InputTaken(job, in.flag());
             case 6 -> new FenceIn(job, in.string(), in.rising(), in.number(1, HostSlots.MAX_HOSTS), in.bytes());
-            case 7 -> new Failed(job, in.number(), in.number(), in.number(), in.string(), in.flag());
+            case 7 -> new Failed(job, in.number(), in.number(), in.number(), in.string(), in.flag(), in.number());
             case 8 -> new Left(job, in.number(), in.number(), in.number());
             case 9 -> new Ended(job, in.number(), in.list(Decoder::number));
             case 10 -> new Notice(job, in.string(), in.constant(Notice.Kind.values()));
@@ -104,12 +104,13 @@ public sealed interface Event {
      *
      * @param cause continues "rank 3 on n1 ..."
      * @param fatal whether the job cannot go on, even with clean-up turned off
+     * @param inits if it can, how often the rank had called {@code MPI_Init}
      */
-    record Failed(int job, int world, int rank, int status, String cause, boolean fatal) implements Event {
+    record Failed(int job, int world, int rank, int status, String cause, boolean fatal, int inits) implements Event {
         @Override
         public void write(Encoder out) {
             out.number(7).number(world).number(rank);
-            out.number(status).string(cause).flag(fatal);
+            out.number(status).string(cause).flag(fatal).number(inits);
         }
     }
 

@@ -10,7 +10,8 @@ import jlaunch.proxy.wire.Encoder;
  *
  * @param settings variables that jlaunch fills in where the ranks would have none
  * @param files by name, what to write into the node's {@link #PRIVATE_DIRECTORY}
- * @param slots the slots of the node that this world has to itself, out of {@code slotCount}; empty if it has the node
+ * @param slots the slots of the node that this world has to itself; empty if it has the node
+ * @param slotCount how many slots the node has, if the world is kept to the CPUs and GPUs of its own; else 0
  * @param cpus the CPUs granted, where the scheduler names them without enforcing them; else empty
  * @param gpus likewise
  */
@@ -32,7 +33,7 @@ public record NodeSetup(
         out.list(cpus, (cpu, to) -> to.number(cpu)).strings(gpus);
     }
 
-    static NodeSetup read(Decoder in) {
+    public static NodeSetup read(Decoder in) {
         return new NodeSetup(in.map(), in.map(), in.rising(), in.number(), in.list(Decoder::number), in.strings());
     }
 }

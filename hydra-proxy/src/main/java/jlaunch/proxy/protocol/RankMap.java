@@ -107,9 +107,9 @@ public final class RankMap {
     }
 
     public void write(Encoder out) {
-        out.list(blocks, (block, to) -> to.number(block.firstNode)
-                .number(block.nodes)
-                .number(block.each));
+        out.list(
+                blocks,
+                (block, to) -> to.number(block.firstNode).number(block.nodes).number(block.each));
     }
 
     public static RankMap read(Decoder in) {

@@ -1,5 +1,7 @@
 package jlaunch.proxy.protocol;
 
+import com.google.common.primitives.Ints;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import jlaunch.proxy.binding.BindingSpec;
@@ -10,7 +12,7 @@ import jlaunch.proxy.wire.Encoder;
  * One {@code MPI_COMM_WORLD}, the same for all of its nodes. A job starts with world 0 and gains one with each spawn.
  *
  * @param name of its key-value space and PMIx namespace: unique, and short
- * @param nodes the numbers of its nodes in the fleet, rising; {@code map} and {@code hosts} count in this list
+ * @param nodes the numbers of its nodes in the fleet; {@code map} and {@code hosts} count in this list
  * @param nodeVariables the scheduler's variables that stay on their node; a trailing {@code *} matches any ending
  * @param scheduled whether a scheduler owns the nodes
  * @param preset what the key-value space holds from the start
@@ -19,7 +21,7 @@ import jlaunch.proxy.wire.Encoder;
 public record WorldSpec(
         int number,
         String name,
-        int[] nodes,
+        List<Integer> nodes,
         List<String> hosts,
         RankMap map,
         List<App> apps,
@@ -48,8 +50,9 @@ public record WorldSpec(
      * @param stdinLent whether that rank reads the caller's own descriptor, which its proxy holds
      * @param window how many bytes of one output stream may be on their way at once
      * @param wholeLines whether ranks share a stream, so that their lines must be kept apart
+     * @param merged whether stdout and stderr end up in one place, and so share a pipe that keeps their order
      */
-    public record Streams(int stdinRank, boolean stdinLent, int window, boolean wholeLines) {
+    public record Streams(int stdinRank, boolean stdinLent, int window, boolean wholeLines, boolean merged) {
         public static final int NO_RANK = -1;
         public static final int ALL_RANKS = -2;
     }
@@ -65,6 +68,13 @@ public record WorldSpec(
         return !apps.getFirst().variables().getOrDefault("PMI_DEBUG", inherited).equals("0");
     }
 
+    /** The nodes as messages are addressed. */
+    public int[] risingNodes() {
+        int[] rising = Ints.toArray(nodes);
+        Arrays.sort(rising);
+        return rising;
+    }
+
     /** Which app a rank runs. */
     public int appOf(int rank) {
         int app = 0;
@@ -75,7 +85,10 @@ public record WorldSpec(
     }
 
     void write(Encoder out) {
-        out.number(number).string(name).rising(nodes).strings(hosts);
+        out.number(number)
+                .string(name)
+                .list(nodes, (node, to) -> to.number(node))
+                .strings(hosts);
         map.write(out);
         out.list(apps, App::write);
         caller.write(out);
@@ -84,14 +97,14 @@ public record WorldSpec(
         out.map(preset).number(universe).string(parent).number(parentRank);
         out.flag(pmix.offered).flag(pmix.expected).string(pmix.library);
         out.number(streams.stdinRank).flag(streams.stdinLent);
-        out.number(streams.window).flag(streams.wholeLines);
+        out.number(streams.window).flag(streams.wholeLines).flag(streams.merged);
     }
 
     static WorldSpec read(Decoder in) {
         return new WorldSpec(
                 in.number(),
                 in.string(),
-                in.rising(),
+                in.list(Decoder::number),
                 in.strings(),
                 RankMap.read(in),
                 in.list(App::read),
@@ -104,6 +117,6 @@ public record WorldSpec(
                 in.string(),
                 in.number(),
                 new Pmix(in.flag(), in.flag(), in.string()),
-                new Streams(in.number(), in.flag(), in.number(), in.flag()));
+                new Streams(in.number(), in.flag(), in.number(), in.flag(), in.flag()));
     }
 }

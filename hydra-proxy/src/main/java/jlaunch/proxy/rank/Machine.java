@@ -24,8 +24,8 @@ public final class Machine {
 
     public NodeReport report() {
         String hostName = Self.hostName();
-        String identity = Proc.text("/proc/sys/kernel/random/boot_id").strip() + " " + hostName + " "
-                + Self.networkNamespace();
+        String identity =
+                Proc.text("/proc/sys/kernel/random/boot_id").strip() + " " + hostName + " " + Self.networkNamespace();
         return new NodeReport(hostName, identity, allowedCpus().cardinality(), hasGpu, FabricProbe.probe(sysroot));
     }
 

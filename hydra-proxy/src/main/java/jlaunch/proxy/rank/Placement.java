@@ -1,5 +1,6 @@
 package jlaunch.proxy.rank;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,8 @@ public final class Placement {
     private final List<Binding> bindings;
 
     /** {@code ranksBefore} is how many ranks of the job the node has already. */
-    public Placement(Machine machine, BindingSpec spec, NodeSetup setup, Environment ranks, int ranksBefore, int count) {
+    public Placement(
+            Machine machine, BindingSpec spec, NodeSetup setup, Environment ranks, int ranksBefore, int count) {
         this.machine = machine;
         BitSet granted = new BitSet();
         setup.cpus().forEach(granted::set);
@@ -44,15 +46,23 @@ public final class Placement {
         boolean needed = spec.gpusPerProc() > 0 || !setup.gpus().isEmpty() || (shared && machine.hasGpu());
         Gpus visible = needed ? Gpus.visible(ranks, machine.sysroot()) : new Gpus(List.of(), List.of());
         if (!setup.gpus().isEmpty() && visible.variables().stream().noneMatch(ranks::has)) {
-            visible = new Gpus(visible.devices().isEmpty() ? List.of("CUDA_VISIBLE_DEVICES") : visible.variables(), setup.gpus());
+            visible = new Gpus(
+                    visible.devices().isEmpty() ? List.of("CUDA_VISIBLE_DEVICES") : visible.variables(), setup.gpus());
         }
         gpus = shared
                 ? new Gpus(visible.variables(), SlotShare.of(visible.devices(), setup.slots(), setup.slotCount()))
                 : visible;
         gpusNarrowed = !gpus.devices().isEmpty() && (shared || !setup.gpus().isEmpty());
-        bindings = spec.isNone()
-                ? List.of()
-                : Binder.bind(spec, machine.topology(), cpus, gpus.devices(), ranksBefore, count);
+        if (spec.isNone()) {
+            bindings = List.of();
+        } else if (setup.slotCount() == 0 && setup.slots().length == count) {
+            // Not confined, but beside other launches: each rank takes the binding that goes with its slot.
+            List<Binding> all =
+                    Binder.bind(spec, machine.topology(), cpus, gpus.devices(), 0, setup.slots()[count - 1] + 1);
+            bindings = Arrays.stream(setup.slots()).mapToObj(all::get).toList();
+        } else {
+            bindings = Binder.bind(spec, machine.topology(), cpus, gpus.devices(), ranksBefore, count);
+        }
     }
 
     /** Adds the variables that give a rank its GPUs. */

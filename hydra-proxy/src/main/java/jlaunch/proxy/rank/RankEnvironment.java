@@ -29,7 +29,8 @@ public record RankEnvironment(WorldSpec world, Environment node, String hostName
             "ZE_AFFINITY_MASK");
 
     public Map<String, String> of(App app, Map<String, String> settings) {
-        Map<String, String> variables = new LinkedHashMap<>(world.caller().environment().asMap());
+        Map<String, String> variables =
+                new LinkedHashMap<>(world.caller().environment().asMap());
         app.inheritOnly().ifPresent(names -> variables.keySet().retainAll(names));
         variables.keySet().removeIf(name -> staysOnNode(name) && !node.has(name));
         // On the caller's own machine, its choice of GPUs and TMPDIR is newer than the proxy's.
@@ -77,7 +78,9 @@ public record RankEnvironment(WorldSpec world, Environment node, String hostName
     /** Whether a name is in a list whose entries may end in {@code *}. */
     public static boolean matches(List<String> patterns, String name) {
         for (String pattern : patterns) {
-            if (pattern.endsWith("*") ? name.regionMatches(0, pattern, 0, pattern.length() - 1) : name.equals(pattern)) {
+            if (pattern.endsWith("*")
+                    ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
+                    : name.equals(pattern)) {
                 return true;
             }
         }

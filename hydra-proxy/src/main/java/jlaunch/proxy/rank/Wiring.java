@@ -18,7 +18,12 @@ public final class Wiring implements AutoCloseable {
     public static final int DESCRIPTORS = 4;
 
     private final Map<Integer, Fd.Pair> pairs = new HashMap<>();
+    private final boolean merged;
     private boolean taken;
+
+    public Wiring(boolean merged) {
+        this.merged = merged;
+    }
 
     void attach(Spawn spawn) {
         pairs.put(1, Fd.pipeFromChild());
@@ -26,6 +31,9 @@ public final class Wiring implements AutoCloseable {
         pairs.put(PMI_FD, Sockets.pair());
         pairs.put(LIFELINE_FD, Fd.pipeToChild());
         pairs.forEach((target, pair) -> spawn.give(target, pair.theirs()));
+        if (merged) { // The unused pipe ends at once.
+            spawn.give(2, Objects.requireNonNull(pairs.get(1)).theirs());
+        }
     }
 
     /** Both ends of what the child has as this descriptor. Our ends are now the caller's to close. */

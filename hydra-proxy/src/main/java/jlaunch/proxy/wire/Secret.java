@@ -1,12 +1,12 @@
 package jlaunch.proxy.wire;
 
-import jlaunch.api.Environment;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import jlaunch.api.ByteText;
+import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.proxy.linux.Self;
 

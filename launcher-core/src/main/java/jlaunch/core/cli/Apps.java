@@ -1,0 +1,116 @@
+package jlaunch.core.cli;
+
+import com.google.common.base.Splitter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jlaunch.api.Environment;
+import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
+import jlaunch.core.cli.Options.Given;
+import jlaunch.proxy.linux.ProgramSearch;
+import jlaunch.proxy.protocol.App;
+import jlaunch.proxy.protocol.Caller;
+import jlaunch.proxy.rank.RankEnvironment;
+
+/** Reads the options that give a program its variables and directory. */
+public final class Apps {
+    /** What an outer launch gave the rank from which jlaunch is called, and would mislead this one's ranks. */
+    private static final List<String> STALE = List.of(
+            "PMI_*",
+            "PMIX_*",
+            "OMPI_COMM_WORLD_*",
+            "OMPI_UNIVERSE_SIZE",
+            "OMPI_APP_CTX_NUM_PROCS",
+            "MPI_LOCALRANKID",
+            "MPI_LOCALNRANKS",
+            "HYDI_CONTROL_FD",
+            "I_MPI_PMI_LIBRARY", // It would take Intel MPI to the scheduler's PMI server.
+            "JLAUNCH_JOB",
+            "JLAUNCH_KEPT",
+            RankEnvironment.FILLED);
+
+    /** Among those, the user's own choices. */
+    private static final List<String> CHOSEN = List.of("PMI_DEBUG", "PMIX_MCA_*", "PMIX_INSTALL_PREFIX", "PMIX_DEBUG");
+
+    private Apps() {}
+
+    /** The caller's variables without those of an outer launch. */
+    public static Environment withoutStale(Environment environment) {
+        List<String> filled = names(environment.get(RankEnvironment.FILLED).orElse(""));
+        return environment.keep(name -> !filled.contains(name)
+                && (!RankEnvironment.matches(STALE, name) || RankEnvironment.matches(CHOSEN, name)));
+    }
+
+    /** The options over an environment that includes what they set, as {@code -genv I_MPI_PERHOST 4} needs. */
+    static Options seeingOwnVariables(Options global, Environment environment) {
+        Map<String, String> set = new LinkedHashMap<>();
+        global.all().forEach(given -> setVariable(given, environment, set));
+        return global.over(set.isEmpty() ? environment : environment.with(set));
+    }
+
+    static App of(Options global, CommandLine.Segment segment, Caller caller) {
+        Environment inherited = caller.environment();
+        Map<String, String> variables = new LinkedHashMap<>();
+        Optional<List<String>> inheritOnly = Optional.empty();
+        for (Given given : segment.options().over(global.all()).all()) {
+            setVariable(given, inherited, variables);
+            inheritOnly = switch (given.option()) {
+                case GENV_ALL, ENV_ALL -> Optional.empty();
+                case GENV_NONE, ENV_NONE -> Optional.of(List.of());
+                case GENV_LIST, ENV_LIST -> Optional.of(names(given.value()));
+                case GENV_EXCLUDE, ENV_EXCLUDE -> {
+                    List<String> left = new ArrayList<>(
+                            inheritOnly.orElse(List.copyOf(inherited.asMap().keySet())));
+                    left.removeAll(names(given.value()));
+                    yield Optional.of(left);
+                }
+                default -> inheritOnly;
+            };
+        }
+        Optional<String> directory = segment.options()
+                .value(Option.DIRECTORY)
+                .or(() -> global.value(Option.GLOBAL_DIRECTORY))
+                .map(path -> ProgramSearch.resolve(caller.directory(), path));
+        List<String> searchPath = new ArrayList<>();
+        global.value(Option.PATH).ifPresent(path -> Splitter.on(':').split(path).forEach(searchPath::add));
+        searchPath.addAll(ProgramSearch.pathOf(variables.containsKey("PATH") ? Environment.of(variables) : inherited));
+        return new App(1, segment.command(), directory.orElse(caller.directory()), searchPath, variables, inheritOnly);
+    }
+
+    private static void setVariable(Given given, Environment inherited, Map<String, String> variables) {
+        switch (given.option()) {
+            case GENV, ENV ->
+                variables.put(name(given, given.value()), given.values().get(1));
+            case MCA ->
+                variables.put(
+                        "OMPI_MCA_" + name(given, given.value()), given.values().get(1));
+            case PMIX_MCA ->
+                variables.put(
+                        "PMIX_MCA_" + name(given, given.value()), given.values().get(1));
+            case EXPORT -> {
+                List<String> pair = Splitter.on('=').limit(2).splitToList(given.value());
+                String name = name(given, pair.getFirst());
+                String value =
+                        pair.size() == 2 ? pair.get(1) : inherited.asMap().get(name);
+                if (value != null) {
+                    variables.put(name, value);
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private static String name(Given given, String name) {
+        if (name.isEmpty() || name.startsWith("-") || name.contains("=")) {
+            throw LaunchException.input(given.spelled() + ": " + Words.excerpt(name) + " is not a variable's name");
+        }
+        return name;
+    }
+
+    private static List<String> names(String list) {
+        return list.isEmpty() ? List.of() : Splitter.on(',').trimResults().splitToList(list);
+    }
+}

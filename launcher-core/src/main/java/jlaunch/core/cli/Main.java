@@ -1,0 +1,94 @@
+package jlaunch.core.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import jlaunch.api.ByteText;
+import jlaunch.api.Environment;
+import jlaunch.api.LaunchException;
+import jlaunch.core.cluster.Cluster;
+import jlaunch.core.cluster.Resources;
+import jlaunch.core.cluster.Scheduler;
+import jlaunch.core.job.Job;
+import jlaunch.core.job.Outcome;
+import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.site.Site;
+import jlaunch.core.site.SiteFiles;
+import jlaunch.proxy.Version;
+import jlaunch.proxy.fleet.ProxyArguments;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.Invocation;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.Limit;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.node.ProxyMain;
+import jlaunch.proxy.protocol.Caller;
+
+/** The {@code jlaunch} command: picks the mode, and prints an error once. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
+            System.err.println("jlaunch: internal error; please report it with the following");
+            error.printStackTrace();
+            Self.exit(LaunchException.Category.SYSTEM.exitStatus());
+        });
+        Invocation invocation = Invocation.read(arguments.length);
+        EventLoop loop = new EventLoop();
+        Self.exit(run(invocation, loop, new Children(loop, true)));
+    }
+
+    static int run(Invocation invocation, EventLoop loop, Children children) {
+        try {
+            if (invocation.arguments().indexOf(ProxyArguments.MODE) == 0) {
+                return ProxyMain.run(invocation, loop, children);
+            }
+            return dispatch(new Shell(invocation, loop, children));
+        } catch (LaunchException e) {
+            byte[] line = ByteText.encode("jlaunch: " + e.reason() + "\n");
+            Fd.writeFully(2, line, 0, line.length);
+            return e.category().exitStatus();
+        }
+    }
+
+    private static int dispatch(Shell shell) {
+        Environment environment = shell.invocation().environment();
+        CommandLine line = CommandLine.parse(shell.invocation().arguments(), environment);
+        Options options = Apps.seeingOwnVariables(line.global(), environment);
+        if (options.has(Option.HELP) || options.has(Option.VERSION)) {
+            shell.console().print(options.value(Option.HELP, Help::text).orElse("jlaunch " + Version.NUMBER + "\n"));
+            return shell.finish(0);
+        }
+        Caller caller = Caller.current(Apps.withoutStale(environment));
+        Limit.NOFILE.setSoft(Limit.NOFILE.hard());
+        Site site = SiteFiles.load(environment);
+
+        LaunchRequest request = Requests.launch(line, caller, site);
+        Resources resources = Resources.find(Requests.cluster(
+                options,
+                caller.environment(),
+                site,
+                shell.invocation().program(),
+                request.map().hosts()));
+        if (options.has(Option.EXPLAIN)) {
+            return new Explain(shell, request, resources)
+                    .run(options.value(Option.EXPLAIN).orElse(""));
+        }
+        Scheduler scheduler = Scheduler.alone(resources.pool());
+        return launch(
+                shell, shell.open(resources, scheduler, request.supervision().verbose()), request);
+    }
+
+    private static int launch(Shell shell, Cluster cluster, LaunchRequest request) {
+        List<Outcome> outcome = new ArrayList<>();
+        Job job = new Job(new Job.Context(shell.loop(), cluster, shell.console(), false), request, ended -> {
+            outcome.add(ended);
+            ended.messages().forEach(shell.console()::say);
+            cluster.close(shell.loop()::stop);
+        });
+        shell.onSignal(job::signal);
+        shell.loop().run();
+        return shell.finish(outcome.getFirst().status());
+    }
+}

@@ -1,0 +1,269 @@
+package jlaunch.core.cli;
+
+import static jlaunch.core.cli.Option.Section.BINDING;
+import static jlaunch.core.cli.Option.Section.ENVIRONMENT;
+import static jlaunch.core.cli.Option.Section.FAILURE;
+import static jlaunch.core.cli.Option.Section.HARMLESS;
+import static jlaunch.core.cli.Option.Section.MODES;
+import static jlaunch.core.cli.Option.Section.RANKS;
+import static jlaunch.core.cli.Option.Section.REFUSED;
+import static jlaunch.core.cli.Option.Section.STARTING;
+import static jlaunch.core.cli.Option.Section.STREAMS;
+
+import java.util.List;
+import java.util.Optional;
+import jlaunch.api.Words;
+
+/**
+ * The one option table, behind the parser, the help, the manual page and shell completion. A row holds the spellings of
+ * Hydra, Intel MPI and Open MPI, the usual one first; each works with one dash or two. A value in brackets is optional
+ * and follows {@code =}. The variables stand in for an option that is not given.
+ */
+public enum Option {
+    RANK_COUNT(RANKS, "-n -np -c", "N", "run N ranks of this program"),
+    PER_NODE(RANKS, "-ppn -perhost -N -npernode -grr", "N", "put N ranks on each host in turn", "I_MPI_PERHOST"),
+    ONE_PER_NODE(RANKS, "-pernode", "", "the same as -ppn 1"),
+    ROUND_ROBIN(RANKS, "-rr -bynode", "", "deal the ranks out to the hosts, one at a time"),
+    HOSTS(RANKS, "-hosts -hostlist -ghost", "HOSTS", "the hosts for all programs: a,b:4,n[01-16]"),
+    HOST(RANKS, "-host -H", "HOSTS", "the hosts for this program"),
+    HOST_FILE(
+            RANKS,
+            "-f -hostfile -machinefile -machine -default-hostfile",
+            "FILE",
+            "read the hosts from a file",
+            "HYDRA_HOST_FILE I_MPI_HYDRA_HOST_FILE"),
+    NO_LOCAL(RANKS, "-nolocal -skip-launch-node", "", "put no rank on this machine"),
+    NO_OVERSUBSCRIBE(RANKS, "--nooversubscribe -no-oversubscribe", "", "refuse to run more ranks than there are slots"),
+    CONFIG_FILE(RANKS, "-configfile --app", "FILE", "read programs and their options from a file, one a line"),
+    UNIVERSE(
+            RANKS,
+            "-usize",
+            "N",
+            "MPI_UNIVERSE_SIZE: a number, system (the slots) or infinite",
+            "MPIEXEC_UNIVERSE_SIZE"),
+    PRINT_MAP(RANKS, "-print-rank-map --display-map", "", "show which ranks run where, then run"),
+
+    DIRECTORY(ENVIRONMENT, "-wdir --wd", "DIR", "run this program in a directory"),
+    GLOBAL_DIRECTORY(ENVIRONMENT, "-gwdir", "DIR", "run all programs in a directory"),
+    PATH(ENVIRONMENT, "-path -gpath", "DIRS", "look for the programs here before the PATH"),
+    GENV(ENVIRONMENT, "-genv", "NAME VALUE", "set a variable for all programs; NAME=VALUE works too"),
+    GENV_LIST(ENVIRONMENT, "-genvlist", "NAMES", "pass on only these of your variables"),
+    GENV_EXCLUDE(ENVIRONMENT, "-genvexcl", "NAMES", "pass on all of your variables but these"),
+    GENV_NONE(ENVIRONMENT, "-genvnone", "", "pass on none of your variables"),
+    GENV_ALL(ENVIRONMENT, "-genvall", "", "pass on all of your variables, as is the default"),
+    ENV(ENVIRONMENT, "-env", "NAME VALUE", "as -genv, for this program"),
+    ENV_LIST(ENVIRONMENT, "-envlist", "NAMES", "as -genvlist, for this program"),
+    ENV_EXCLUDE(ENVIRONMENT, "-envexcl", "NAMES", "as -genvexcl, for this program"),
+    ENV_NONE(ENVIRONMENT, "-envnone", "", "as -genvnone, for this program"),
+    ENV_ALL(ENVIRONMENT, "-envall", "", "as -genvall, for this program"),
+    EXPORT(ENVIRONMENT, "-x", "NAME[=VALUE]", "set or pass on a variable; before the first program, for all"),
+    MCA(ENVIRONMENT, "--mca --gmca --omca", "KEY VALUE", "set OMPI_MCA_KEY for all programs"),
+    PMIX_MCA(ENVIRONMENT, "--pmixmca --gpmixmca", "KEY VALUE", "set PMIX_MCA_KEY for all programs"),
+    MPI(ENVIRONMENT, "--mpi", "FAMILY", "name the MPI library of a program that hides it, such as a script"),
+    NO_TUNING(ENVIRONMENT, "--no-tuning", "", "set none of the variables that speed up MPI_Init", "JLAUNCH_NO_TUNING"),
+
+    BIND_TO(
+            BINDING,
+            "-bind-to -binding",
+            "WHAT",
+            "bind each rank to a hwthread, core, core:N, l3cache, numa, socket or user:LIST",
+            "HYDRA_BINDING OMPI_MCA_hwloc_base_binding_policy"),
+    MAP_BY(
+            BINDING,
+            "-map-by",
+            "WHAT",
+            "spread the ranks by node, or over such objects; ppr:N:node",
+            "HYDRA_MAPPING OMPI_MCA_rmaps_base_mapping_policy"),
+    MEMBIND(BINDING, "-membind", "POLICY", "choose where a rank's memory lies", "HYDRA_MEMBIND"),
+    GPUS(BINDING, "-gpus-per-proc", "N", "give each rank N of its node's visible GPUs"),
+    REPORT_BINDINGS(BINDING, "-report-bindings", "", "show each rank's binding"),
+
+    LABEL(STREAMS, "-l -prepend-rank", "", "start each line with [RANK]", "MPIEXEC_PREFIX_DEFAULT"),
+    TAG_OUTPUT(STREAMS, "--tag-output", "", "start each line with [1,RANK]<stdout>:"),
+    TIMESTAMP(STREAMS, "-prepend-timestamp --timestamp-output", "", "start each line with the time"),
+    PREPEND(STREAMS, "-prepend-pattern", "PATTERN", "start each line with this; %r rank, %h host, %t time"),
+    OUT_FILE(STREAMS, "-outfile-pattern -outfile", "PATTERN", "write stdout to files named like this"),
+    ERR_FILE(STREAMS, "-errfile-pattern -errfile", "PATTERN", "write stderr to files named like this"),
+    MERGE(STREAMS, "--merge-stderr-to-stdout", "", "send the ranks' stderr where their stdout goes"),
+    STDIN(STREAMS, "-stdin -s", "RANK", "who reads stdin: a rank (0), all or none"),
+
+    TIMEOUT(
+            FAILURE,
+            "--timeout",
+            "SECONDS",
+            "end the job after this time, and say where its ranks stood",
+            "MPIEXEC_TIMEOUT I_MPI_JOB_TIMEOUT"),
+    GRACE(
+            FAILURE,
+            "--grace",
+            "SECONDS",
+            "time for the ranks to end after a signal (10) or a failure (2)",
+            "JLAUNCH_GRACE"),
+    NO_CLEANUP(FAILURE, "-disable-auto-cleanup --enable-recovery", "", "let the other ranks go on when one fails"),
+    EXIT_CODES(FAILURE, "-print-all-exitcodes", "", "show every rank's exit status at the end"),
+    START_TIMEOUT(
+            FAILURE,
+            "--start-timeout",
+            "SECONDS",
+            "time for a node to call back (60)",
+            "JLAUNCH_START_TIMEOUT I_MPI_JOB_STARTUP_TIMEOUT"),
+    PEER_TIMEOUT(
+            FAILURE,
+            "--peer-timeout",
+            "SECONDS",
+            "silence after which a node counts as lost (30)",
+            "JLAUNCH_PEER_TIMEOUT"),
+
+    MANAGER(STARTING, "-rmk", "NAME", "read this manager's allocation; user for none", "HYDRA_RMK I_MPI_HYDRA_RMK"),
+    LAUNCHER(
+            STARTING,
+            "-launcher -bootstrap",
+            "NAME",
+            "start the proxies this way, such as ssh, jsch or fork",
+            "HYDRA_LAUNCHER HYDRA_BOOTSTRAP I_MPI_HYDRA_BOOTSTRAP"),
+    LAUNCHER_EXEC(
+            STARTING,
+            "-launcher-exec -bootstrap-exec",
+            "PROGRAM",
+            "run this in place of the launcher's usual program",
+            "HYDRA_LAUNCHER_EXEC HYDRA_BOOTSTRAP_EXEC I_MPI_HYDRA_BOOTSTRAP_EXEC OMPI_MCA_plm_rsh_agent"),
+    LAUNCHER_ARGUMENTS(
+            STARTING,
+            "-launcher-exec-args -bootstrap-exec-args",
+            "WORDS",
+            "more arguments for that program",
+            "HYDRA_LAUNCHER_EXTRA_ARGS I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS OMPI_MCA_plm_rsh_args"),
+    INTERFACE(
+            STARTING,
+            "-iface -localhost",
+            "NAME",
+            "the interface or address on which proxies call back",
+            "HYDRA_IFACE I_MPI_HYDRA_IFACE"),
+    PORTS(
+            STARTING,
+            "--port-range",
+            "LOW:HIGH",
+            "the ports on which proxies may call back",
+            "MPIEXEC_PORT_RANGE MPIEXEC_PORTRANGE MPICH_PORT_RANGE I_MPI_PORT_RANGE"),
+    FAN_OUT(
+            STARTING,
+            "--fan-out -branch-count",
+            "N",
+            "start at most N proxies from one node over ssh (32)",
+            "I_MPI_HYDRA_BRANCH_COUNT"),
+    REMOTE_PATH(STARTING, "--remote-path", "PATH", "where jlaunch is on the other nodes", "JLAUNCH_REMOTE_PATH"),
+
+    EXPLAIN(MODES, "--explain", "[json]", "print the plan and start no rank"),
+    VERBOSE(MODES, "-verbose -v", "", "trace the launch", "HYDRA_DEBUG I_MPI_HYDRA_DEBUG"),
+    TIMING(MODES, "--timing", "", "show where the launch's time went"),
+    HELP(MODES, "--help -h", "[FORMAT]", "print this help; or as markdown, man, bash or zsh"),
+    VERSION(MODES, "--version -V -info", "", "print the version"),
+
+    IGNORED(
+            HARMLESS,
+            "--oversubscribe --allow-run-as-root -ordered-output -disable-x -enable-auto-cleanup -byslot -q --quiet"
+                    + " -disable-hostname-propagation -enable-hostname-propagation --enable-orterun-prefix-by-default"
+                    + " --noprefix -noconf -envuser -genvuser --use-hwthread-cpus --display-allocation",
+            "",
+            "accepted, and changes nothing"),
+    IGNORED_WITH_VALUE(HARMLESS, "--prefix -demux -topolib -tmpdir", "VALUE", "accepted, and changes nothing"),
+
+    RANK_FILE(
+            REFUSED, "--rankfile -rf -rankmap --rank-by -order-nodes", "", "order a host file, and use -bind-to user:"),
+    CPU_SET(REFUSED, "--cpu-set --cpu-list -cpu-bind --cpus-per-proc --cpus-per-rank", "", "use -bind-to"),
+    PER_SOCKET(
+            REFUSED,
+            "--npersocket --bysocket --bycore --bind-to-core --bind-to-socket",
+            "",
+            "use -map-by and -bind-to"),
+    OUTPUT_FILENAME(REFUSED, "--output-filename --output --output-directory -output-from", "", "use -outfile-pattern"),
+    RUNTIME_MCA(REFUSED, "--prtemca --tune -am", "", "use -launcher and its options, or --mca"),
+    NAME_SERVER(
+            REFUSED, "-nameserver --ompi-server -pmi-port -pmi_args", "", "start all the programs with one jlaunch"),
+    TOOLS(REFUSED, "-gdb -gtool -aps -trace -check_mpi --debug --xterm -tv", "", "run the tool as the program"),
+    X_FORWARDING(REFUSED, "-enable-x", "", "use -genv DISPLAY with a display that the nodes can reach"),
+    OTHER(
+            REFUSED,
+            "-hosts-group -hybrid-hosts -memory-alloc-kinds --preload-binary --preload-files -soft -arch -file",
+            "",
+            "jlaunch has nothing like it");
+
+    /** The parts of the help, in order. */
+    public enum Section {
+        RANKS("Ranks and hosts"),
+        ENVIRONMENT("Environment"),
+        BINDING("Binding"),
+        STREAMS("Input and output"),
+        FAILURE("Failures and time limits"),
+        STARTING("Starting the proxies"),
+        MANY("Many launches"),
+        MODES("Modes"),
+        HARMLESS("Other launchers' options that need no effect"),
+        REFUSED("Other launchers' options that are refused");
+
+        final String title;
+
+        Section(String title) {
+            this.title = title;
+        }
+    }
+
+    final Section section;
+    final String help;
+    final String values;
+    private final String spellings;
+    private final String variables;
+
+    Option(Section section, String spellings, String values, String help) {
+        this(section, spellings, values, help, "");
+    }
+
+    Option(Section section, String spellings, String values, String help, String variables) {
+        this.section = section;
+        this.spellings = spellings;
+        this.values = values;
+        this.help = help;
+        this.variables = variables;
+    }
+
+    /** The option with this name, given without its dashes. */
+    static Optional<Option> named(String name) {
+        String oneDash = " -" + name + " ";
+        String twoDashes = " --" + name + " ";
+        for (Option option : values()) {
+            if (option.spellings.contains(name) && name.indexOf(' ') < 0) {
+                String padded = " " + option.spellings + " ";
+                if (padded.contains(oneDash) || padded.contains(twoDashes)) {
+                    return Optional.of(option);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    List<String> spellings() {
+        return Words.of(spellings);
+    }
+
+    List<String> variables() {
+        return variables.isEmpty() ? List.of() : List.of(variables.split(" "));
+    }
+
+    /** Its usual spelling. */
+    public String spelling() {
+        return spellings().getFirst();
+    }
+
+    /** How many words must follow it. */
+    int arity() {
+        return values.isEmpty() || values.startsWith("[") ? 0 : values.contains(" ") ? 2 : 1;
+    }
+
+    /** Whether it applies only to the program that it stands before. */
+    boolean isPerProgram() {
+        return this == RANK_COUNT
+                || this == HOST
+                || this == DIRECTORY
+                || (ordinal() >= ENV.ordinal() && ordinal() <= EXPORT.ordinal());
+    }
+}

@@ -1,0 +1,158 @@
+package jlaunch.core.cli;
+
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import jlaunch.api.Environment;
+import jlaunch.api.HostSlots;
+import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
+import jlaunch.core.cluster.ClusterRequest;
+import jlaunch.core.map.HostEntry;
+import jlaunch.core.mpi.MpiDetector;
+import jlaunch.core.output.OutputRequest;
+import jlaunch.core.output.RankPattern;
+import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.site.Site;
+import jlaunch.proxy.protocol.App;
+import jlaunch.proxy.protocol.Caller;
+import jlaunch.proxy.protocol.Subtree;
+import jlaunch.proxy.protocol.WorldSpec;
+
+/** Reads a command line into requests. All that can be wrong with an option is found here, before anything starts. */
+public final class Requests {
+    private static final int YEAR_SECONDS = 366 * 24 * 3600;
+    private static final int START_SECONDS = 60;
+    private static final int PEER_SECONDS = 30;
+    private static final int FAN_OUT = 32;
+
+    private Requests() {}
+
+    /** How to reach the nodes. {@code hosts} are those for all launches. */
+    public static ClusterRequest cluster(
+            Options options, Environment environment, Site site, String program, List<HostEntry> hosts) {
+        // Open MPI's variable holds the program and its arguments together.
+        List<String> executable = options.has(Option.LAUNCHER_EXEC) || !environment.has("OMPI_MCA_plm_rsh_agent")
+                ? options.value(Option.LAUNCHER_EXEC).stream().toList()
+                : options.value(Option.LAUNCHER_EXEC, ShellWords::split).orElse(List.of());
+        List<String> extra = new ArrayList<>(executable.stream().skip(1).toList());
+        extra.addAll(options.value(Option.LAUNCHER_ARGUMENTS, ShellWords::split).orElse(List.of()));
+        String network =
+                options.value(Option.INTERFACE).or(site::controlInterface).orElse("");
+        String remotePath =
+                options.value(Option.REMOTE_PATH, Requests::absolute).orElse(program);
+        List<Integer> ports = options.value(Option.PORTS, Requests::ports).orElse(List.of(0, 0));
+        // Intel MPI's 0 means no tree, and its -1 the default.
+        int branches = options.number(Option.FAN_OUT, -1, HostSlots.MAX_HOSTS).orElse(-1);
+        int startSeconds = options.number(Option.START_TIMEOUT, 1, 86_400).orElse(START_SECONDS);
+        int peerSeconds = options.number(Option.PEER_TIMEOUT, 1, 86_400).orElse(PEER_SECONDS);
+        return new ClusterRequest(
+                environment,
+                options.value(Option.MANAGER),
+                options.value(Option.LAUNCHER),
+                site.launcher(),
+                hosts,
+                launcher -> new Subtree.Way(
+                        launcher,
+                        executable.isEmpty() ? "" : executable.getFirst(),
+                        extra,
+                        remotePath,
+                        network,
+                        ports,
+                        branches < 0 ? FAN_OUT : branches == 0 ? HostSlots.MAX_HOSTS : branches,
+                        startSeconds,
+                        peerSeconds,
+                        environment
+                                .get("JLAUNCH_SYSROOT")
+                                .map(Requests::fromHere)
+                                .orElse("")));
+    }
+
+    /** A launch. {@code caller} has been cleared of an outer launch's variables. */
+    public static LaunchRequest launch(CommandLine line, Caller caller, Site site) {
+        if (line.segments().isEmpty()) {
+            throw LaunchException.input("no program was given; try: jlaunch -n 4 ./app, or jlaunch --help");
+        }
+        Options options = Apps.seeingOwnVariables(line.global(), caller.environment());
+        List<App> apps = line.segments().stream()
+                .map(segment -> Apps.of(options, segment, caller))
+                .toList();
+        Layout layout = Layout.read(options, line.segments());
+        options.value(Option.MPI, name -> MpiDetector.detect("", caller.environment(), Optional.of(name)));
+        return new LaunchRequest(
+                caller,
+                apps,
+                layout.map(),
+                layout.binding(),
+                options.value(Option.UNIVERSE, Requests::universe).orElse(0),
+                options.value(Option.STDIN, Requests::stdinRank).orElse(0),
+                output(options),
+                new LaunchRequest.Tuning(site, options.value(Option.MPI), !options.isOn(Option.NO_TUNING)),
+                supervision(options));
+    }
+
+    private static LaunchRequest.Supervision supervision(Options options) {
+        int grace = options.number(Option.GRACE, 0, YEAR_SECONDS).orElse(-1);
+        return new LaunchRequest.Supervision(
+                // Hydra takes -1 for no limit.
+                1000L
+                        * Math.max(
+                                0,
+                                options.number(Option.TIMEOUT, -1, YEAR_SECONDS).orElse(0)),
+                grace < 0 ? OptionalLong.empty() : OptionalLong.of(1000L * grace),
+                !options.isOn(Option.NO_CLEANUP),
+                options.isOn(Option.PRINT_MAP),
+                options.isOn(Option.EXIT_CODES),
+                options.isOn(Option.VERBOSE),
+                options.isOn(Option.TIMING));
+    }
+
+    private static OutputRequest output(Options options) {
+        String label = options.value(Option.PREPEND, RankPattern::new)
+                .map(RankPattern::text)
+                .orElse(options.isOn(Option.TAG_OUTPUT) ? "[1,%r]<%s>:" : options.isOn(Option.LABEL) ? "[%r] " : "");
+        label = options.isOn(Option.TIMESTAMP) ? "%t " + label : label;
+        return new OutputRequest(
+                label.isEmpty() ? Optional.empty() : Optional.of(new RankPattern(label)),
+                options.value(Option.OUT_FILE, RankPattern::new),
+                options.value(Option.ERR_FILE, RankPattern::new),
+                options.isOn(Option.MERGE));
+    }
+
+    private static int stdinRank(String value) {
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "all" -> WorldSpec.Streams.ALL_RANKS;
+            case "none" -> WorldSpec.Streams.NO_RANK;
+            default -> Words.number("unless it is all or none, the rank", value, 0, HostSlots.MAX_RANKS);
+        };
+    }
+
+    private static int universe(String value) {
+        return switch (value.toLowerCase(Locale.ROOT)) {
+            case "system" -> 0;
+            case "infinite" -> -1;
+            default -> Words.number("unless it is system or infinite, the size", value, 1, Integer.MAX_VALUE);
+        };
+    }
+
+    private static List<Integer> ports(String range) {
+        List<String> ends = Splitter.on(':').trimResults().limit(2).splitToList(range.replace('-', ':'));
+        int low = Words.number("a port", ends.getFirst(), 0, 65535);
+        return List.of(low, Words.number("the highest port", ends.getLast(), low, 65535));
+    }
+
+    private static String absolute(String path) {
+        if (!path.startsWith("/")) {
+            throw LaunchException.input(Words.excerpt(path) + " is not an absolute path");
+        }
+        return path;
+    }
+
+    private static String fromHere(String path) {
+        return new File(path).getAbsolutePath();
+    }
+}

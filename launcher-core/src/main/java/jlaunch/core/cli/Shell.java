@@ -1,0 +1,119 @@
+package jlaunch.core.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import jlaunch.api.Hostlist;
+import jlaunch.core.cluster.OwnCluster;
+import jlaunch.core.cluster.Resources;
+import jlaunch.core.cluster.Roster;
+import jlaunch.core.cluster.Scheduler;
+import jlaunch.core.job.Outcome;
+import jlaunch.core.output.Console;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.Invocation;
+import jlaunch.proxy.io.SignalTrap;
+import jlaunch.proxy.linux.Signals;
+
+/** What every mode of the {@code jlaunch} command runs on: the event loop, the console, and the process's signals. */
+public final class Shell {
+    private static final int PROGRESS_MILLIS = 1000;
+
+    /** How long a reader gets for the last lines once a signal has asked jlaunch to end. */
+    private static final int LAST_LINES_MILLIS = 1000;
+
+    private final Invocation invocation;
+    private final EventLoop loop;
+    private final Children children;
+    private final Console console;
+    private IntConsumer onSignal = _ -> {};
+    private long signalsSeen;
+    private boolean trapped;
+
+    Shell(Invocation invocation, EventLoop loop, Children children) {
+        this.invocation = invocation;
+        this.loop = loop;
+        this.children = children;
+        console = new Console(loop);
+    }
+
+    public Invocation invocation() {
+        return invocation;
+    }
+
+    public EventLoop loop() {
+        return loop;
+    }
+
+    public Children children() {
+        return children;
+    }
+
+    public Console console() {
+        return console;
+    }
+
+    /** A cluster whose slow start shows on a terminal. */
+    public OwnCluster open(Resources resources, Scheduler scheduler, boolean verbose) {
+        if (verbose) {
+            console.say("resource manager " + resources.manager() + " (" + resources.reason() + "), launcher "
+                    + resources.launcher().name());
+        }
+        OwnCluster cluster = new OwnCluster(loop, children, resources, scheduler, verbose ? console::say : _ -> {});
+        loop.after(PROGRESS_MILLIS, () -> showProgress(cluster.roster()));
+        return cluster;
+    }
+
+    private void showProgress(Roster roster) {
+        List<String> missing = roster.missing();
+        if (!missing.isEmpty() && console.showsStatus()) {
+            console.showStatus((roster.size() - missing.size()) + " of " + roster.size() + " nodes are up; waiting for "
+                    + Hostlist.fold(missing));
+            loop.after(PROGRESS_MILLIS / 4, () -> showProgress(roster));
+        } else {
+            console.clearStatus();
+        }
+    }
+
+    /**
+     * Passes on the signals that ranks should get. Ctrl-Z becomes SIGSTOP, then stops this process too, and becomes
+     * SIGCONT when that goes on.
+     */
+    public void onSignal(IntConsumer handler) {
+        onSignal = handler;
+        if (trapped) {
+            return;
+        }
+        trapped = true;
+        List<Integer> signals = new ArrayList<>(SignalTrap.FORWARDED);
+        signals.add(Signals.TSTP);
+        SignalTrap.install(loop, invocation, signals, signal -> {
+            signalsSeen |= 1L << signal;
+            onSignal.accept(signal == Signals.TSTP ? Signals.STOP : signal);
+            if (signal == Signals.TSTP) {
+                loop.post(
+                        () -> { // After the local proxy has had its turn.
+                            Signals.sufferDefault(Signals.TSTP);
+                            onSignal.accept(Signals.CONT);
+                        });
+            }
+        });
+    }
+
+    /** Writes out what is left, and returns the status. */
+    public int finish(int status) {
+        console.clearStatus();
+        console.flush(loop::stop);
+        onSignal = _ -> loop.stop();
+        if (signalsSeen != 0 || status == Outcome.TIMED_OUT) {
+            loop.after(LAST_LINES_MILLIS, loop::stop);
+        }
+        loop.run();
+        // A shell only leaves its loop for a command that died of the Ctrl-C.
+        if (status == 128 + Signals.INT && (signalsSeen & 1L << Signals.INT) != 0) {
+            Signals.sufferDefault(Signals.INT);
+        }
+        return status;
+    }
+}

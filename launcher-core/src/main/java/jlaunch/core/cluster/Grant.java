@@ -1,0 +1,70 @@
+package jlaunch.core.cluster;
+
+import java.util.List;
+import jlaunch.core.map.ProcessMap;
+import jlaunch.proxy.protocol.NodeReport;
+import jlaunch.proxy.protocol.NodeSetup;
+import jlaunch.proxy.protocol.RankMap;
+import jlaunch.proxy.wire.Decoder;
+import jlaunch.proxy.wire.Encoder;
+
+/**
+ * Where a world is to run: its map, on nodes whose proxies are up.
+ *
+ * @param members one for each host of the map
+ * @param manager the resource manager's name, or "none"
+ * @param launcher the name of the way in which proxies were started
+ * @param slots of the whole pool
+ * @param poolHosts how many hosts the pool has, on any of which the job may yet spawn
+ */
+public record Grant(
+        ProcessMap map,
+        List<Member> members,
+        String manager,
+        String launcher,
+        boolean scheduled,
+        List<String> nodeVariables,
+        int slots,
+        int poolHosts) {
+
+    /**
+     * One node.
+     *
+     * @param number in the fleet
+     * @param share the slots, CPUs and GPUs of the node that go with this world; it has no settings yet
+     * @param takesStdin whether its proxy can be lent the caller's stdin
+     * @param readyMillis how long its proxy took to call back
+     */
+    public record Member(
+            int number, String host, NodeReport report, NodeSetup share, boolean takesStdin, int readyMillis) {}
+
+    public void write(Encoder out) {
+        map.ranks().write(out.strings(map.hosts()));
+        out.list(map.programSizes(), (size, to) -> to.number(size));
+        out.list(members, (member, to) -> {
+            member.report.write(to.number(member.number).string(member.host));
+            member.share.write(to);
+            to.flag(member.takesStdin).number(member.readyMillis);
+        });
+        out.string(manager).string(launcher).flag(scheduled).strings(nodeVariables);
+        out.number(slots).number(poolHosts);
+    }
+
+    public static Grant read(Decoder in) {
+        return new Grant(
+                new ProcessMap(in.strings(), RankMap.read(in), in.list(Decoder::number)),
+                in.list(from -> new Member(
+                        from.number(),
+                        from.string(),
+                        NodeReport.read(from),
+                        NodeSetup.read(from),
+                        from.flag(),
+                        from.number())),
+                in.string(),
+                in.string(),
+                in.flag(),
+                in.strings(),
+                in.number(),
+                in.number());
+    }
+}

@@ -1,0 +1,163 @@
+package jlaunch.core.cluster;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import jlaunch.api.Allocation;
+import jlaunch.api.LaunchException;
+import jlaunch.core.map.MapRequest;
+import jlaunch.core.map.Pool;
+import jlaunch.core.map.ProcessMap;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.Join;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.NodeReport;
+import jlaunch.proxy.protocol.NodeSetup;
+
+/** A cluster of this process's own proxies: places jobs on them, and hands each job its events. */
+public final class OwnCluster implements Cluster {
+    private final EventLoop loop;
+    private final Resources resources;
+    private final Pool pool;
+    private final Scheduler scheduler;
+    private final Roster roster;
+    private final Map<Integer, Listener> jobs = new LinkedHashMap<>();
+    private int jobsEntered;
+
+    public OwnCluster(
+            EventLoop loop, Children children, Resources resources, Scheduler scheduler, Consumer<String> trace) {
+        this.loop = loop;
+        this.resources = resources;
+        this.scheduler = scheduler;
+        pool = resources.pool();
+        roster = new Roster(loop, children, resources, this::route, trace);
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    /** Starts the proxies of these hosts. Reports the first that fails at once, or else that all are up. */
+    public void reach(List<String> hosts, Runnable up, Consumer<LaunchException> failed) {
+        Join all = new Join(hosts.size(), up);
+        boolean[] reported = {false};
+        roster.reach(hosts, entry -> {
+            String loss = entry.loss();
+            if (loss == null) {
+                all.run();
+            } else if (!reported[0]) {
+                reported[0] = true;
+                failed.accept(LaunchException.system(loss));
+            }
+        });
+    }
+
+    @Override
+    public int enter(Listener job) {
+        jobs.put(++jobsEntered, job);
+        return jobsEntered;
+    }
+
+    @Override
+    public void place(int job, MapRequest request, Consumer<Grant> granted, Consumer<LaunchException> refused) {
+        Scheduler.Start start = (map, slots) -> reach(map.hosts(), () -> granted.accept(grant(map, slots)), refused);
+        try {
+            // A spawn cannot wait for slots: its own job may be what holds them.
+            (request.ranksBefore() > 0 ? Scheduler.alone(pool) : scheduler).submit(job, request, start);
+        } catch (LaunchException e) {
+            loop.post(() -> refused.accept(e));
+        }
+    }
+
+    @Override
+    public void lendStdin(int job, int fd) {
+        roster.lendStdin(job, Fd.duplicate(fd, 4));
+    }
+
+    @Override
+    public void send(int[] nodes, Command command) {
+        roster.send(nodes, command);
+    }
+
+    @Override
+    public void leave(int job) {
+        jobs.remove(job);
+        scheduler.release(job);
+    }
+
+    @Override
+    public void close(Runnable action) {
+        roster.close(action);
+    }
+
+    private void route(int node, Event event) {
+        if (event.job() != 0) {
+            Listener job = jobs.get(event.job());
+            if (job != null) {
+                job.accept(node, event);
+            }
+            return;
+        }
+        if (event instanceof Event.Lost) {
+            scheduler.hostLost(roster.host(node));
+        }
+        List.copyOf(jobs.values()).forEach(job -> job.accept(node, event));
+    }
+
+    private Grant grant(ProcessMap asked, Map<String, int[]> slots) {
+        ProcessMap map = resources.launcher().pretendsHosts() ? asked : oneNamePerMachine(asked);
+        List<Grant.Member> members = new ArrayList<>();
+        for (String host : map.hosts()) {
+            Roster.Entry entry = roster.entry(host);
+            NodeSetup share = new NodeSetup(
+                    Map.of(),
+                    Map.of(),
+                    slots.getOrDefault(host, NodeSetup.NONE.slots()),
+                    scheduler.confines() ? pool.slots().getOrDefault(host, 0) : 0,
+                    pool.allocation()
+                            .map(Allocation::cpus)
+                            .map(all -> all.get(host))
+                            .orElse(List.of()),
+                    pool.allocation()
+                            .map(Allocation::gpus)
+                            .map(all -> all.get(host))
+                            .orElse(List.of()));
+            members.add(new Grant.Member(
+                    entry.number(),
+                    host,
+                    report(host),
+                    share,
+                    roster.isInProcess(entry.number()),
+                    entry.readyMillis()));
+        }
+        return new Grant(
+                map,
+                members,
+                resources.manager(),
+                resources.launcher().name(),
+                pool.allocation().isPresent(),
+                resources.nodeVariables(),
+                pool.totalSlots(),
+                pool.slots().size());
+    }
+
+    /** Names that no look-up could match, such as ssh's aliases, show themselves in the reports. */
+    private ProcessMap oneNamePerMachine(ProcessMap map) {
+        Map<String, String> firstNames = new HashMap<>();
+        map.hosts().forEach(host -> firstNames.putIfAbsent(report(host).identity(), host));
+        return firstNames.size() == map.hosts().size()
+                ? map
+                : map.renamed(host -> firstNames.getOrDefault(report(host).identity(), host));
+    }
+
+    private NodeReport report(String host) {
+        return Objects.requireNonNull(roster.entry(host).report());
+    }
+}

@@ -1,0 +1,90 @@
+package jlaunch.core.cluster;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import jlaunch.api.Allocation;
+import jlaunch.api.Environment;
+import jlaunch.api.LaunchException;
+import jlaunch.api.ProxyLauncher;
+import jlaunch.api.ResourceManager;
+import jlaunch.core.map.Pool;
+import jlaunch.proxy.fleet.Plugins;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.protocol.Subtree;
+
+/**
+ * Who owns the job, its hosts, and the way to them. Finding them runs no command and starts nothing.
+ *
+ * @param manager its name, or "none"
+ * @param reason why it is that one
+ * @param nodeVariables those that stay on their node, under this manager and launcher
+ */
+public record Resources(
+        String manager,
+        String reason,
+        Pool pool,
+        ProxyLauncher launcher,
+        Subtree.Way way,
+        Environment environment,
+        List<String> nodeVariables) {
+
+    private static final String NO_MANAGER = "none";
+    private static final String PLAIN_LAUNCHER = "ssh";
+
+    public static Resources find(ClusterRequest request) {
+        Plugins plugins = new Plugins(request.environment());
+        String hostName = Self.hostName();
+        boolean unmanaged = request.manager()
+                .filter(name -> name.equalsIgnoreCase("user") || name.equalsIgnoreCase(NO_MANAGER))
+                .isPresent();
+        List<ResourceManager> candidates = unmanaged
+                ? List.of()
+                : request.manager().map(name -> List.of(plugins.manager(name))).orElseGet(plugins::managers);
+        for (ResourceManager manager : candidates) {
+            Optional<Allocation> allocation = manager.detect(request.environment(), hostName);
+            if (allocation.isPresent()) {
+                return of(
+                        request,
+                        plugins,
+                        manager.name(),
+                        allocation.get().reason(),
+                        allocation,
+                        manager.nodeVariables());
+            }
+        }
+        if (request.manager().isPresent() && !unmanaged) {
+            throw LaunchException.input("-rmk " + request.manager().get() + ": this is not inside such a job");
+        }
+        String reason = unmanaged ? "-rmk says so" : "no scheduler's variables are set";
+        return of(request, plugins, NO_MANAGER, reason, Optional.empty(), List.of());
+    }
+
+    private static Resources of(
+            ClusterRequest request,
+            Plugins plugins,
+            String manager,
+            String reason,
+            Optional<Allocation> allocation,
+            List<String> managersVariables) {
+        ProxyLauncher launcher = plugins.launcher(request.launcher()
+                .or(() -> allocation.map(Allocation::launcher))
+                .or(request::siteLauncher)
+                .orElse(PLAIN_LAUNCHER));
+        List<String> nodeVariables = new ArrayList<>(managersVariables);
+        nodeVariables.addAll(launcher.nodeVariables());
+        Pool pool = new Pool(
+                allocation,
+                request.hosts(),
+                launcher.pretendsHosts(),
+                Self.hostName(),
+                Self.affinity().cardinality());
+        Subtree.Way way = request.way().apply(launcher.name());
+        return new Resources(manager, reason, pool, launcher, way, request.environment(), nodeVariables);
+    }
+
+    /** Hosts to start proxies on, numbered from {@code firstNode}. */
+    public Subtree subtree(int firstNode, List<String> hosts) {
+        return new Subtree(firstNode, hosts, pool.users(), environment, way);
+    }
+}

@@ -1,0 +1,220 @@
+package jlaunch.core.cluster;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import jlaunch.api.LaunchException;
+import jlaunch.api.ProxyLauncher;
+import jlaunch.proxy.fleet.Fleet;
+import jlaunch.proxy.fleet.Nodes;
+import jlaunch.proxy.fleet.Plugins;
+import jlaunch.proxy.io.Children;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.Join;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.node.Node;
+import jlaunch.proxy.node.Proxy;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.NodeReport;
+import jlaunch.proxy.rank.Machine;
+import org.jspecify.annotations.Nullable;
+
+/** The proxies that have been started, by host and by number. A host's is started when something first needs it. */
+public final class Roster implements Nodes {
+    /** A host whose proxy has been asked for. */
+    public static final class Entry {
+        private final int number;
+        private final String host;
+        private final long started = System.nanoTime();
+        private final List<Runnable> waiting = new ArrayList<>();
+        private @Nullable NodeReport report;
+        private @Nullable String loss;
+        private int readyMillis;
+
+        private Entry(int number, String host) {
+            this.number = number;
+            this.host = host;
+        }
+
+        public int number() {
+            return number;
+        }
+
+        public String host() {
+            return host;
+        }
+
+        /** Present unless the proxy never came up. */
+        public @Nullable NodeReport report() {
+            return report;
+        }
+
+        /** Why the node is lost, if it is. */
+        public @Nullable String loss() {
+            return loss;
+        }
+
+        int readyMillis() {
+            return readyMillis;
+        }
+    }
+
+    private final EventLoop loop;
+    private final Children children;
+    private final Resources resources;
+    private final Listener listener;
+    private final Consumer<String> trace;
+    private final Map<String, Entry> byHost = new HashMap<>();
+    private final List<Entry> byNumber = new ArrayList<>();
+    private final List<Fleet> fleets = new ArrayList<>();
+    private @Nullable Proxy local;
+    private int localNumber = -1;
+
+    /** The listener gets every event but {@link Event.Ready}. */
+    public Roster(EventLoop loop, Children children, Resources resources, Listener listener, Consumer<String> trace) {
+        this.loop = loop;
+        this.children = children;
+        this.resources = resources;
+        this.listener = listener;
+        this.trace = trace;
+    }
+
+    /** Starts what is missing, and passes on each host's entry once its proxy is up or lost; never before it returns. */
+    public void reach(List<String> hosts, Consumer<Entry> settled) {
+        List<String> remote = new ArrayList<>();
+        List<String> here = new ArrayList<>();
+        for (String host : hosts) {
+            if (!byHost.containsKey(host)) {
+                (resources.pool().isLocal(host) ? here : remote).add(host);
+            }
+        }
+        startFleet(remote, resources.launcher());
+        if (children.ownsProcess()) {
+            here.forEach(this::startLocal);
+        } else if (!here
+                .isEmpty()) { // A proxy adopts orphans and borrows the directory, which is not for a guest to do.
+            startFleet(here, new Plugins(resources.environment()).launcher("fork"));
+        }
+        for (String host : hosts) {
+            Entry entry = entry(host);
+            if (entry.report == null && entry.loss == null) {
+                entry.waiting.add(() -> settled.accept(entry));
+            } else {
+                loop.post(() -> settled.accept(entry));
+            }
+        }
+    }
+
+    public Entry entry(String host) {
+        return Objects.requireNonNull(byHost.get(host));
+    }
+
+    /** The hosts whose proxies have yet to call back. */
+    public List<String> missing() {
+        return byNumber.stream()
+                .filter(entry -> entry.report == null && entry.loss == null)
+                .map(Entry::host)
+                .toList();
+    }
+
+    public int size() {
+        return byNumber.size();
+    }
+
+    String host(int number) {
+        return byNumber.get(number).host;
+    }
+
+    boolean isInProcess(int number) {
+        return number == localNumber;
+    }
+
+    /** Takes the descriptor over. */
+    void lendStdin(int job, int fd) {
+        if (local == null) {
+            Fd.close(fd);
+        } else {
+            local.lendStdin(job, fd);
+        }
+    }
+
+    @Override
+    public void send(int[] nodes, Command command) {
+        Proxy proxy = local;
+        boolean toLocal = proxy != null && Arrays.binarySearch(nodes, localNumber) >= 0;
+        if (nodes.length > (toLocal ? 1 : 0)) {
+            byte[] encoded = command.encode();
+            fleets.forEach(fleet -> fleet.send(nodes, encoded));
+        }
+        if (proxy != null && toLocal) {
+            loop.post(() -> proxy.handle(command));
+        }
+    }
+
+    public void close(Runnable action) {
+        Join all = new Join(fleets.size() + 1, action);
+        fleets.forEach(fleet -> fleet.close(all));
+        Proxy proxy = local;
+        loop.post(proxy == null ? all : () -> proxy.close(all));
+    }
+
+    private void startFleet(List<String> hosts, ProxyLauncher launcher) {
+        if (hosts.isEmpty()) {
+            return;
+        }
+        int first = byNumber.size();
+        hosts.forEach(this::add);
+        try {
+            fleets.add(new Fleet(loop, children, resources.subtree(first, hosts), launcher, this::accept));
+            fleets.getLast().start(trace);
+        } catch (LaunchException e) {
+            for (int number = first; number < byNumber.size(); number++) {
+                accept(number, new Event.Lost(e.reason()));
+            }
+        }
+    }
+
+    private void startLocal(String host) {
+        int number = add(host);
+        localNumber = number;
+        Machine machine = new Machine(resources.way().sysroot(), host);
+        local = new Proxy(new Node(
+                loop,
+                children,
+                number,
+                host,
+                resources.environment(),
+                machine,
+                event -> loop.post(() -> accept(number, event))));
+    }
+
+    private int add(String host) {
+        byNumber.add(new Entry(byNumber.size(), host));
+        byHost.put(host, byNumber.getLast());
+        return byNumber.size() - 1;
+    }
+
+    private void accept(int number, Event event) {
+        Entry entry = byNumber.get(number);
+        if (event instanceof Event.Ready ready) {
+            entry.report = ready.report();
+            entry.readyMillis = (int) ((System.nanoTime() - entry.started) / 1_000_000);
+            trace.accept("proxy " + number + " on " + entry.host + " is up");
+        } else {
+            if (event instanceof Event.Lost lost && entry.loss == null) {
+                entry.loss = lost.message();
+            }
+            listener.accept(number, event);
+        }
+        if (!entry.waiting.isEmpty() && (entry.report != null || entry.loss != null)) {
+            List<Runnable> waiting = List.copyOf(entry.waiting);
+            entry.waiting.clear();
+            waiting.forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package jlaunch.core.job;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jlaunch.api.Hostlist;
+import jlaunch.core.cluster.Grant;
+import jlaunch.core.plan.LaunchPlan;
+import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.PlanText;
+import jlaunch.proxy.io.Invocation;
+
+/** What jlaunch says about a job as it goes: warnings always, and the rest when an option asks for it. */
+final class Commentary {
+    private final LaunchRequest.Supervision asked;
+    private final Consumer<String> say;
+    private final Map<String, List<String>> warnings = new LinkedHashMap<>();
+    private final List<String> phases = new ArrayList<>();
+    private long phaseStart = System.nanoTime();
+    private int nodesStarting;
+    private boolean barrierSeen;
+
+    Commentary(LaunchRequest.Supervision asked, Consumer<String> say) {
+        this.asked = asked;
+        this.say = say;
+        if (asked.timing()) {
+            phases.add("runtime and command line " + Invocation.millisSinceStart() + " ms");
+        }
+    }
+
+    void trace(String line) {
+        if (asked.verbose()) {
+            say.accept(line);
+        }
+    }
+
+    void planned(LaunchPlan plan) {
+        boolean first = plan.world().number() == 0;
+        if (first) {
+            plan.settings().warnings().forEach(say);
+            Grant.Member slowest = plan.grant().members().stream()
+                    .max(Comparator.comparingInt(Grant.Member::readyMillis))
+                    .orElseThrow();
+            endPhase("proxies and plan", " (slowest: " + slowest.host() + ", " + slowest.readyMillis() + " ms)");
+        }
+        nodesStarting += plan.world().nodes().size();
+        if (asked.verbose()) {
+            PlanText.trace(plan).forEach(say);
+        } else if (asked.printMap()) {
+            PlanText.map(plan.grant().map()).forEach(say);
+        }
+    }
+
+    /** Held until all nodes have started, so that those that say the same share a line. */
+    void warn(String host, String text) {
+        warnings.computeIfAbsent(text, _ -> new ArrayList<>()).add(host);
+        if (nodesStarting == 0) {
+            sayWarnings();
+        }
+    }
+
+    void started(String host) {
+        trace("the ranks on " + host + " have started");
+        if (--nodesStarting == 0) {
+            sayWarnings();
+            endPhase("starting the ranks", " (last: " + host + ")");
+        }
+    }
+
+    void barrierDone(String lastHost) {
+        trace("a barrier is complete; " + lastHost + " came last");
+        if (!barrierSeen) {
+            barrierSeen = true;
+            endPhase("until the first barrier", " (last: " + lastHost + ")");
+        }
+    }
+
+    void ended(List<World> worlds, String lastHost) {
+        sayWarnings();
+        endPhase("running", lastHost.isEmpty() ? "" : " (last: " + lastHost + ")");
+        if (asked.printExitCodes()) {
+            worlds.forEach(world -> say.accept("exit codes: " + world.exitCodes()));
+        }
+        phases.forEach(phase -> say.accept("timing: " + phase));
+    }
+
+    private void sayWarnings() {
+        warnings.forEach((text, hosts) -> say.accept("on " + Hostlist.fold(hosts) + ", " + text));
+        warnings.clear();
+    }
+
+    private void endPhase(String name, String detail) {
+        if (asked.timing()) {
+            long now = System.nanoTime();
+            phases.add(name + " " + (now - phaseStart) / 1_000_000 + " ms" + detail);
+            phaseStart = now;
+        }
+    }
+}

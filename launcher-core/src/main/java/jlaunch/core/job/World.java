@@ -1,0 +1,111 @@
+package jlaunch.core.job;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jlaunch.core.plan.LaunchPlan;
+import jlaunch.proxy.fleet.Nodes;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.proxy.wire.Encoder;
+
+/** A world as the launcher follows it: by node, so that the work does not grow with the ranks. */
+final class World {
+    final LaunchPlan plan;
+    final WorldSpec spec;
+    final int[] nodes;
+
+    /** By node number, the node's place in the map, for as long as the world runs there. */
+    private final Map<Integer, Integer> running = new HashMap<>();
+
+    private final Map<Integer, List<Integer>> statuses = new TreeMap<>();
+    private int fewestInits = Integer.MAX_VALUE;
+
+    World(LaunchPlan plan) {
+        this.plan = plan;
+        spec = plan.world();
+        nodes = spec.risingNodes();
+        for (int index = 0; index < nodes.length; index++) {
+            running.put(spec.nodes().get(index), index);
+        }
+    }
+
+    /** Sends the plan: one message for each set of like nodes, and one for all. */
+    void start(int job, Nodes cluster) {
+        Map<String, List<Integer>> alike = new LinkedHashMap<>();
+        for (int index = 0; index < nodes.length; index++) {
+            Encoder setup = new Encoder();
+            if (nodes.length > 1) {
+                plan.setup(index).write(setup);
+            }
+            String key = new String(setup.toBytes(), StandardCharsets.ISO_8859_1);
+            alike.computeIfAbsent(key, _ -> new ArrayList<>()).add(index);
+        }
+        for (List<Integer> indexes : alike.values()) {
+            int[] numbers = new int[indexes.size()];
+            Arrays.setAll(numbers, i -> spec.nodes().get(indexes.get(i)));
+            Arrays.sort(numbers);
+            cluster.send(numbers, new Command.Setup(job, plan.setup(indexes.getFirst())));
+        }
+        cluster.send(nodes, new Command.Start(job, spec));
+    }
+
+    boolean runsOn(int node) {
+        return running.containsKey(node);
+    }
+
+    int runningNodes() {
+        return running.size();
+    }
+
+    /** The node's place in the map, or -1 if the world has ended there. */
+    int indexOf(int node) {
+        return running.getOrDefault(node, -1);
+    }
+
+    List<String> runningHosts() {
+        return running.values().stream().sorted().map(spec.hosts()::get).toList();
+    }
+
+    void endedOn(int node, List<Integer> ranksStatuses) {
+        Integer index = running.remove(node);
+        if (index != null) {
+            statuses.put(index, ranksStatuses);
+        }
+    }
+
+    /** Whether the other nodes need to hear of a rank that left after so many initialisations. */
+    boolean isNews(int inits) {
+        boolean news = inits < fewestInits;
+        fewestInits = Math.min(fewestInits, inits);
+        return news;
+    }
+
+    int nodeOf(int rank) {
+        return spec.nodes().get(spec.map().nodeOf(rank));
+    }
+
+    /** "rank 3 on n1". */
+    String describe(int rank) {
+        return "rank " + rank + (spec.number() == 0 ? "" : " of spawned world " + spec.number()) + " on "
+                + spec.hosts().get(spec.map().nodeOf(rank));
+    }
+
+    /** "[n1] 0,3 [n2] 143,143"; a rank that never started or whose node was lost has "-". */
+    String exitCodes() {
+        StringBuilder text = new StringBuilder();
+        statuses.forEach((index, codes) -> text.append(" [" + spec.hosts().get(index) + "] ")
+                .append(codes.isEmpty() ? "-" : "")
+                .append(String.join(
+                        ",",
+                        codes.stream()
+                                .map(code -> code < 0 ? "-" : code.toString())
+                                .toList())));
+        return text.toString().strip();
+    }
+}

@@ -1,0 +1,144 @@
+package jlaunch.core.map;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import jlaunch.api.Allocation;
+import jlaunch.api.HostSlots;
+import jlaunch.api.Hostlist;
+import jlaunch.api.LaunchException;
+
+/**
+ * The hosts that launches may use, each under one name: a scheduler's allocation, from which host lists select; else
+ * whatever hosts are named; else this machine, with a slot for each CPU.
+ */
+public final class Pool {
+    private final Optional<Allocation> allocation;
+    private final String hostName;
+    private final HostNames names;
+    private final List<HostEntry> entries;
+    private final OptionalInt defaultRanks;
+    private final Map<String, Integer> slots = new LinkedHashMap<>();
+    private final Map<String, String> users = new HashMap<>();
+    private final int totalSlots;
+
+    /**
+     * Makes the pool.
+     *
+     * @param listed the hosts given for all launches, if any
+     * @param pretend whether host names are only labels, never to be looked up
+     */
+    public Pool(Optional<Allocation> allocation, List<HostEntry> listed, boolean pretend, String hostName, int cpus) {
+        this.allocation = allocation;
+        this.hostName = hostName;
+        names = new HostNames(hostName, pretend ? _ -> Map.of() : NameLookup::addresses);
+        List<HostEntry> granted = new ArrayList<>();
+        for (HostSlots host : allocation.map(Allocation::hosts).orElse(List.of())) {
+            names.declare(host.host(), allocation.flatMap(Allocation::localHost).equals(Optional.of(host.host())));
+            granted.add(HostEntry.of(host));
+        }
+        if (!listed.isEmpty()) {
+            entries = select(listed);
+            defaultRanks = OptionalInt.empty();
+        } else if (allocation.isPresent()) {
+            entries = granted;
+            defaultRanks = allocation.get().ranks();
+        } else {
+            names.declare(hostName, true);
+            entries = List.of(new HostEntry(hostName, cpus, "", HostSlots.MAX_RANKS));
+            defaultRanks = OptionalInt.of(1);
+        }
+        entries.forEach(entry -> slots.merge(entry.host(), entry.slots(), Pool::sum));
+        totalSlots = slots.values().stream().reduce(0, Pool::sum);
+    }
+
+    private static int sum(int first, int second) {
+        return Math.min(HostSlots.MAX_RANKS, first + second);
+    }
+
+    public Optional<Allocation> allocation() {
+        return allocation;
+    }
+
+    /** By host, in order. */
+    public Map<String, Integer> slots() {
+        return slots;
+    }
+
+    /** A host's slots in the pool; for a host outside it, 0. */
+    public int listedSlots(String host) {
+        return slots.getOrDefault(host, 0);
+    }
+
+    public int totalSlots() {
+        return totalSlots;
+    }
+
+    /** The login names that host lists have given. */
+    public Map<String, String> users() {
+        return users;
+    }
+
+    /** Whether a host's proxy can run in this process. */
+    public boolean isLocal(String host) {
+        Optional<String> local = allocation.isPresent() ? allocation.get().localHost() : names.own();
+        return local.equals(Optional.of(host)) && !users.containsKey(host);
+    }
+
+    /** The map of a launch that has the pool to itself. */
+    public ProcessMap map(MapRequest request) {
+        MapRequest selected = request.mapHosts(list -> usable(request, select(list)));
+        return Mapper.map(selected, usable(request, entries), defaultRanks);
+    }
+
+    /** The map of a launch on so many slots of some hosts, with the program sizes of its own map. */
+    public ProcessMap mapOnto(MapRequest request, List<Integer> sizes, Map<String, Integer> free) {
+        List<HostEntry> available = new ArrayList<>();
+        free.forEach((host, count) -> available.add(new HostEntry(host, count, "", HostSlots.MAX_RANKS)));
+        List<MapRequest.Program> programs = sizes.stream()
+                .map(size -> new MapRequest.Program(size, List.of()))
+                .toList();
+        return Mapper.map(request.withPrograms(programs, 0), available, OptionalInt.empty());
+    }
+
+    public boolean isAvoided(MapRequest request, String host) {
+        return request.avoidLocal() && names.own().equals(Optional.of(host));
+    }
+
+    private List<HostEntry> usable(MapRequest request, List<HostEntry> list) {
+        if (!request.avoidLocal() || list.isEmpty()) {
+            return list;
+        }
+        List<HostEntry> others =
+                list.stream().filter(entry -> !isAvoided(request, entry.host())).toList();
+        if (others.isEmpty()) {
+            throw LaunchException.input("-nolocal leaves no host: " + hostName + " is the only one");
+        }
+        return others;
+    }
+
+    private List<HostEntry> select(List<HostEntry> listed) {
+        names.learn(listed.stream().map(HostEntry::host).toList(), allocation.isEmpty());
+        List<HostEntry> selected = new ArrayList<>(listed.size());
+        for (HostEntry entry : listed) {
+            String name = names.known(entry.host()).orElseThrow(() -> outside(entry.host()));
+            if (!entry.user().isEmpty()) {
+                users.putIfAbsent(name, entry.user());
+            }
+            selected.add(entry.named(name));
+        }
+        return selected;
+    }
+
+    private LaunchException outside(String host) {
+        Allocation granted = allocation.orElseThrow();
+        List<String> hosts =
+                granted.hosts().stream().map(HostSlots::host).distinct().toList();
+        return LaunchException.input(
+                host + " is not in the allocation, which is " + Hostlist.fold(hosts) + " (" + granted.reason() + ")");
+    }
+}

@@ -1,0 +1,78 @@
+package jlaunch.core.output;
+
+import jlaunch.api.ByteText;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.Join;
+import jlaunch.proxy.linux.Fd;
+
+/** The caller's stdout and stderr, which every job of this process shares, and jlaunch's own lines on them. */
+public final class Console {
+    private static final long OWN_LINES = 0;
+    private static final byte[] NO_LABEL = {};
+
+    final Sink out;
+    final Sink err;
+    final WriterThread fileThread = new WriterThread();
+
+    private final WriterThread outThread = new WriterThread();
+    private final WriterThread errThread = new WriterThread();
+    private long sourcesGiven = 1;
+    private boolean statusShown;
+
+    public Console(EventLoop loop) {
+        out = new Sink(loop, 1, outThread);
+        err = Fd.sameFile(1, 2) ? out : new Sink(loop, 2, errThread);
+    }
+
+    /** Prints "jlaunch: " and a message on stderr. */
+    public void say(String message) {
+        clearStatus();
+        own(err, "jlaunch: " + message + "\n");
+    }
+
+    /** Prints text on stdout. */
+    public void print(String text) {
+        own(out, text);
+    }
+
+    /** Whether a status line would be seen, and would not get in another job's way. */
+    public boolean showsStatus() {
+        return Fd.isTerminal(2) && !Fd.isBackgroundTerminal(2);
+    }
+
+    /** Shows a line on the terminal that the next one replaces. Wrapping is off meanwhile, so it stays one line. */
+    public void showStatus(String line) {
+        statusShown = true;
+        err.writeBetweenLines(ByteText.encode("\033[?7ljlaunch: " + line + "\033[K\033[?7h\r"));
+    }
+
+    public void clearStatus() {
+        if (statusShown) {
+            statusShown = false;
+            err.writeBetweenLines(ByteText.encode("\033[K"));
+        }
+    }
+
+    /** Runs an action when everything so far has been written. */
+    public void flush(Runnable action) {
+        Join both = new Join(2, action);
+        out.flush(both);
+        err.flush(both);
+    }
+
+    public void close() {
+        outThread.close();
+        errThread.close();
+        fileThread.close();
+    }
+
+    /** The first of so many numbers that tell sources apart. */
+    long newSources(long count) {
+        sourcesGiven += count;
+        return sourcesGiven - count;
+    }
+
+    private static void own(Sink sink, String text) {
+        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, ByteText.encode(text), null, _ -> {}));
+    }
+}

@@ -1,0 +1,81 @@
+package jlaunch.core.output;
+
+import java.util.Arrays;
+import jlaunch.proxy.linux.Fd;
+import org.jspecify.annotations.Nullable;
+
+/** Writes chunks to a descriptor, with a label before each line of those that have one. Runs on a writer thread. */
+final class LabelledWriter {
+    private static final int BUFFER = 256 << 10;
+
+    private final int fd;
+    private byte[] buffer = new byte[0];
+    private int size;
+    private long lastSource;
+    private boolean midLine;
+    private int errno;
+
+    LabelledWriter(int fd) {
+        this.fd = fd;
+    }
+
+    /**
+     * Returns errno, from this write or an earlier one, or 0. Unlabelled bytes are written exactly; a labelled line
+     * starts on a new line even if another source left one unfinished.
+     */
+    int write(long source, byte @Nullable [] label, byte[] data) {
+        if (label == null) {
+            put(data, data.length);
+        } else {
+            if (midLine && source != lastSource) {
+                put(new byte[] {'\n'}, 1);
+                midLine = false;
+            }
+            writeLabelled(label, data);
+        }
+        lastSource = source;
+        midLine = data[data.length - 1] != '\n';
+        return errno;
+    }
+
+    void writeBetweenLines(byte[] bytes) {
+        if (!midLine) {
+            put(bytes, bytes.length);
+        }
+    }
+
+    private void writeLabelled(byte[] label, byte[] data) {
+        for (int start = 0, end; start < data.length; start = end) {
+            end = start;
+            while (end < data.length && data[end++] != '\n') {}
+            reserve(label.length + end - start);
+            if (start > 0 || !midLine) {
+                System.arraycopy(label, 0, buffer, size, label.length);
+                size += label.length;
+            }
+            System.arraycopy(data, start, buffer, size, end - start);
+            size += end - start;
+        }
+        flush();
+    }
+
+    private void reserve(int more) {
+        if (size + more > buffer.length) {
+            if (size + more > BUFFER) {
+                flush();
+            }
+            buffer = size + more > buffer.length ? Arrays.copyOf(buffer, 2 * (size + more)) : buffer;
+        }
+    }
+
+    private void flush() {
+        put(buffer, size);
+        size = 0;
+    }
+
+    private void put(byte[] bytes, int length) {
+        if (errno == 0) {
+            errno = -Fd.writeFully(fd, bytes, 0, length);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package jlaunch.core.output;
+
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
+import jlaunch.proxy.protocol.WorldSpec;
+
+/**
+ * A label or file name with Hydra's fields: {@code %r} rank, {@code %g} world, {@code %p} node, {@code %h} host,
+ * {@code %t} time, {@code %%}; and {@code %s} for "stdout" or "stderr".
+ */
+public record RankPattern(String text) {
+    public RankPattern {
+        for (int i = text.indexOf('%'); i >= 0; i = text.indexOf('%', i + 2)) {
+            if (i + 1 == text.length() || "rgphts%".indexOf(text.charAt(i + 1)) < 0) {
+                throw LaunchException.input(Words.excerpt(text) + " has a % that is not %r, %g, %p, %h, %t, %s or %%");
+            }
+        }
+    }
+
+    /** A pattern that gives exactly this text. */
+    public static String escape(String literal) {
+        return literal.replace("%", "%%");
+    }
+
+    /** Whether it may give the two streams of a rank different texts. */
+    boolean tellsStreamsApart() {
+        return text.contains("%s");
+    }
+
+    /** Ranks of a spawned world read "1.0", "1.1", unless the pattern has the world in it anyway. */
+    String expand(WorldSpec world, int rank, boolean stderr) {
+        StringBuilder result = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) != '%') {
+                result.append(text.charAt(i));
+                continue;
+            }
+            switch (text.charAt(++i)) {
+                case 'r' -> result.append(text.contains("%g") ? Integer.toString(rank) : world.label(rank));
+                case 'g' -> result.append(world.number());
+                case 'p' -> result.append(world.map().nodeOf(rank));
+                case 'h' -> result.append(world.hosts().get(world.map().nodeOf(rank)));
+                case 't' -> result.append(Clock.now());
+                case 's' -> result.append(stderr ? "stderr" : "stdout");
+                default -> result.append('%');
+            }
+        }
+        return result.toString();
+    }
+
+    /** A class of its own, so that only a launch that shows times loads the calendar. */
+    private static final class Clock {
+        private static final DateTimeFormatter FORMAT = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS");
+
+        static String now() {
+            return FORMAT.format(LocalDateTime.now(ZoneId.systemDefault()));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package jlaunch.core.plan;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import jlaunch.core.cluster.Grant;
+import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.proxy.protocol.NodeSetup;
+import jlaunch.proxy.protocol.WorldSpec;
+
+/** All that the proxies are told about one world. */
+public record LaunchPlan(WorldSpec world, Grant grant, MpiLibrary mpi, Settings settings) {
+    /** The part for one node, counted as in the map. */
+    public NodeSetup setup(int node) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        settings.on(node).forEach(setting -> variables.put(setting.name(), setting.value()));
+        NodeSetup share = grant.members().get(node).share();
+        return new NodeSetup(
+                variables, settings.filesOn(node), share.slots(), share.slotCount(), share.cpus(), share.gpus());
+    }
+}

@@ -1,0 +1,134 @@
+package jlaunch.core.plan;
+
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jlaunch.api.Environment;
+import jlaunch.api.LaunchException;
+import jlaunch.core.cluster.Grant;
+import jlaunch.core.mpi.MpiDetector;
+import jlaunch.core.mpi.MpiFamily;
+import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.mpi.SharedLibraries;
+import jlaunch.proxy.linux.ProgramSearch;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.protocol.App;
+import jlaunch.proxy.protocol.WorldSpec;
+
+/** Turns a request and the nodes that it was granted into a plan. One planner serves a job and all that it spawns. */
+public final class Planner {
+    /** In order: the first to set a variable wins. */
+    private static final List<SettingSource> SOURCES = List.of(new LibrarySettings());
+
+    /** All the output that may be on its way to the launcher, unless that leaves a stream less than the least window. */
+    private static final int OUTPUT_BUDGET = 8 << 20;
+
+    private static final int LEAST_WINDOW = 8 << 10;
+    private static final int LARGEST_WINDOW = 1 << 20;
+
+    /** Where a spawned world comes from. */
+    public record Parent(String world, int rank, Map<String, String> preset) {
+        public static final Parent NONE = new Parent("", -1, Map.of());
+    }
+
+    /**
+     * How the job's streams are connected.
+     *
+     * @param stdinLendable whether a rank may read the caller's stdin itself
+     * @param shared whether other launches write to the same streams
+     */
+    public record Wiring(boolean stdinLendable, boolean merged, boolean shared) {}
+
+    private final String jobKey = HexFormat.of().formatHex(Self.randomBytes(16));
+
+    /** The library of the first program that shows one. Programs are looked at on this machine. */
+    public static MpiLibrary detect(LaunchRequest request) {
+        MpiLibrary guess = MpiLibrary.unknown("no program");
+        for (App app : request.apps()) {
+            ProgramSearch found = app.findProgram(request.caller().directory());
+            guess = MpiDetector.detect(
+                    ProgramSearch.resolve(app.directory(), found.path()),
+                    variablesOf(request, app),
+                    request.tuning().mpi());
+            if (guess.linked()) {
+                break;
+            }
+        }
+        return guess;
+    }
+
+    /** What the ranks of an app get from the user. */
+    public static Environment variablesOf(LaunchRequest request, App app) {
+        Environment inherited = request.caller().environment();
+        Environment passed =
+                app.inheritOnly().map(names -> inherited.keep(names::contains)).orElse(inherited);
+        return app.variables().isEmpty() ? passed : passed.with(app.variables());
+    }
+
+    public LaunchPlan plan(
+            LaunchRequest request, MpiLibrary mpi, Grant grant, int number, Parent parent, Wiring wiring) {
+        Environment user = variablesOf(request, request.apps().getFirst());
+        Settings settings = new Settings(user);
+        SettingSource.Facts facts = new SettingSource.Facts(request, grant, mpi, user, jobKey);
+        SOURCES.forEach(source -> source.addTo(settings, facts));
+
+        List<App> apps = new ArrayList<>();
+        for (App app : request.apps()) {
+            apps.add(app.withRanks(grant.map().programSizes().get(apps.size())));
+        }
+        Map<String, String> preset = new LinkedHashMap<>(parent.preset());
+        grant.map()
+                .ranks()
+                .pmiMapping(mpi.is(MpiFamily.MPICH) || mpi.is(MpiFamily.MVAPICH))
+                .ifPresent(mapping -> preset.put("PMI_process_mapping", mapping));
+        int size = grant.map().ranks().size();
+        WorldSpec world = new WorldSpec(
+                number,
+                "jlaunch-" + jobKey.substring(0, 12) + "-" + number,
+                grant.members().stream().map(Grant.Member::number).toList(),
+                grant.map().hosts(),
+                grant.map().ranks(),
+                apps,
+                request.caller(),
+                grant.nodeVariables(),
+                grant.scheduled(),
+                request.binding(),
+                preset,
+                request.universe() != 0 ? request.universe() : Math.max(size, grant.slots()),
+                parent.world(),
+                parent.rank(),
+                pmix(mpi, user),
+                streams(request, grant, number, wiring));
+        return new LaunchPlan(world, grant, mpi, settings);
+    }
+
+    /** Whether a program may turn out to speak PMIx: any that is not known to do without. */
+    static boolean maySpeakPmix(MpiLibrary mpi) {
+        return !mpi.linked() || mpi.is(MpiFamily.OPEN_MPI) || mpi.is(MpiFamily.UNKNOWN) || mpi.needs("libpmix");
+    }
+
+    private static WorldSpec.Pmix pmix(MpiLibrary mpi, Environment user) {
+        boolean expected = mpi.is(MpiFamily.OPEN_MPI);
+        String library = mpi.path()
+                .filter(_ -> expected)
+                .flatMap(path -> SharedLibraries.resolve(path, "libpmix.so.2", user))
+                .orElse("");
+        return new WorldSpec.Pmix(maySpeakPmix(mpi), expected, library);
+    }
+
+    private static WorldSpec.Streams streams(LaunchRequest request, Grant grant, int number, Wiring wiring) {
+        int size = grant.map().ranks().size();
+        int reader = number == 0 ? request.stdinRank() : WorldSpec.Streams.NO_RANK;
+        if (reader >= size) {
+            throw LaunchException.input("-stdin " + reader + ": the job's last rank is " + (size - 1));
+        }
+        boolean lent = reader >= 0
+                && wiring.stdinLendable()
+                && grant.members().get(grant.map().ranks().nodeOf(reader)).takesStdin();
+        int streams = wiring.shared() ? Math.max(size, grant.slots()) : size;
+        int window = Math.clamp(OUTPUT_BUDGET / streams, LEAST_WINDOW, LARGEST_WINDOW);
+        return new WorldSpec.Streams(reader, lent, window, streams > 1 || number > 0, wiring.merged());
+    }
+}

@@ -1,0 +1,4 @@
+package jlaunch.core.plan;
+
+/** A variable that jlaunch fills in for the ranks, and why. */
+public record Setting(String name, String value, String reason) {}

@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The launcher. It names no scheduler: adapters are found at run time. */
+@NullMarked
+module jlaunch.core {
+    requires static org.jspecify;
+    requires transitive jlaunch.proxy;
+    requires org.yaml.snakeyaml;
+}
