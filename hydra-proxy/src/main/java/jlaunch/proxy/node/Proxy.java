@@ -40,6 +40,8 @@ public final class Proxy {
             setups.put(setup.job(), setup.setup());
         } else if (command instanceof Command.Start start) {
             start(start);
+        } else if (command instanceof Command.Examine) {
+            node.launcher().accept(new Event.Ready(node.machine().examine()));
         } else if (job != null) {
             job.handle(command);
         } else if (command instanceof Command.Ask ask) {

@@ -33,6 +33,7 @@ public sealed interface Command {
             case 10 -> new Survey(job);
             case 11 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
             case 12 -> new Ask(job, in.number(), Call.read(in));
+            case 13 -> new Examine();
             default -> throw Decoder.malformed();
         };
     }
@@ -47,6 +48,19 @@ public sealed interface Command {
         @Override
         public void write(Encoder out) {
             out.number(0);
+        }
+    }
+
+    /** Report the node again, with the checks that are too slow for a launch. */
+    record Examine() implements Command {
+        @Override
+        public int job() {
+            return 0;
+        }
+
+        @Override
+        public void write(Encoder out) {
+            out.number(13);
         }
     }
 

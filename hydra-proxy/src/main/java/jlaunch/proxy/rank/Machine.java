@@ -4,6 +4,7 @@ import java.util.BitSet;
 import jlaunch.proxy.binding.Gpus;
 import jlaunch.proxy.binding.Topology;
 import jlaunch.proxy.fabric.FabricProbe;
+import jlaunch.proxy.fabric.FabricReport;
 import jlaunch.proxy.linux.Proc;
 import jlaunch.proxy.linux.Self;
 import jlaunch.proxy.linux.Spawn;
@@ -23,10 +24,19 @@ public final class Machine {
     }
 
     public NodeReport report() {
+        return report(FabricProbe.probe(sysroot));
+    }
+
+    /** A report that also lists adapters without a driver. */
+    public NodeReport examine() {
+        return report(FabricProbe.examine(sysroot));
+    }
+
+    private NodeReport report(FabricReport fabric) {
         String hostName = Self.hostName();
         String identity =
                 Proc.text("/proc/sys/kernel/random/boot_id").strip() + " " + hostName + " " + Self.networkNamespace();
-        return new NodeReport(hostName, identity, allowedCpus().cardinality(), hasGpu, FabricProbe.probe(sysroot));
+        return new NodeReport(hostName, identity, allowedCpus().cardinality(), hasGpu, fabric);
     }
 
     public Topology topology() {

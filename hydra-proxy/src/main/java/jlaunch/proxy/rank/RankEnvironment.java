@@ -1,6 +1,5 @@
 package jlaunch.proxy.rank;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +16,6 @@ import jlaunch.proxy.protocol.WorldSpec;
  * @param existsHere whether a path exists on the node
  */
 public record RankEnvironment(WorldSpec world, Environment node, String hostName, Predicate<String> existsHere) {
-    /** Lists the settings that jlaunch filled in, so that a launch from inside a rank can leave them behind. */
-    public static final String FILLED = "JLAUNCH_FILLED";
-
     private static final List<String> TEMPORARY = List.of("TMPDIR", "TMP");
     private static final List<String> GPUS = List.of(
             "CUDA_VISIBLE_DEVICES",
@@ -45,13 +41,13 @@ public record RankEnvironment(WorldSpec world, Environment node, String hostName
             dropCallersNode(variables);
         }
         variables.putAll(app.variables());
-        List<String> filled = new ArrayList<>();
+        Map<String, String> filled = new LinkedHashMap<>();
         settings.forEach((name, value) -> {
             if (variables.putIfAbsent(name, value) == null) {
-                filled.add(name);
+                filled.put(name, value);
             }
         });
-        variables.put(FILLED, String.join(",", filled));
+        variables.put(FilledVariables.MARK, FilledVariables.mark(filled));
         return variables;
     }
 

@@ -13,6 +13,7 @@ import jlaunch.core.cli.Options.Given;
 import jlaunch.proxy.linux.ProgramSearch;
 import jlaunch.proxy.protocol.App;
 import jlaunch.proxy.protocol.Caller;
+import jlaunch.proxy.rank.FilledVariables;
 import jlaunch.proxy.rank.RankEnvironment;
 
 /** Reads the options that give a program its variables and directory. */
@@ -30,7 +31,7 @@ public final class Apps {
             "I_MPI_PMI_LIBRARY", // It would take Intel MPI to the scheduler's PMI server.
             "JLAUNCH_JOB",
             "JLAUNCH_KEPT",
-            RankEnvironment.FILLED);
+            FilledVariables.MARK);
 
     /** Among those, the user's own choices. */
     private static final List<String> CHOSEN = List.of("PMI_DEBUG", "PMIX_MCA_*", "PMIX_INSTALL_PREFIX", "PMIX_DEBUG");
@@ -39,7 +40,7 @@ public final class Apps {
 
     /** The caller's variables without those of an outer launch. */
     public static Environment withoutStale(Environment environment) {
-        List<String> filled = names(environment.get(RankEnvironment.FILLED).orElse(""));
+        List<String> filled = FilledVariables.names(environment);
         return environment.keep(name -> !filled.contains(name)
                 && (!RankEnvironment.matches(STALE, name) || RankEnvironment.matches(CHOSEN, name)));
     }

@@ -2,7 +2,6 @@ package jlaunch.core.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.api.StartCommand;
@@ -45,10 +44,7 @@ final class Explain {
     }
 
     int run(String format) {
-        boolean json = format.toLowerCase(Locale.ROOT).equals("json");
-        if (!json && !format.isEmpty() && !format.equals("text")) {
-            throw LaunchException.input("--explain takes =json or nothing, not " + Words.excerpt(format));
-        }
+        boolean json = Json.isWanted("--explain", format);
         List<StartCommand> commands = commands();
         if (map.hosts().size() > MOST_PROBED) {
             problem = "more than " + MOST_PROBED + " hosts; --doctor asks them all";

@@ -3,11 +3,22 @@ package jlaunch.core.cli;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Writes JSON from maps, collections, strings, numbers, booleans and null. */
 public final class Json {
     private Json() {}
+
+    /** Reads the format that follows a mode's {@code =}. */
+    public static boolean isWanted(String option, String format) {
+        boolean json = format.equalsIgnoreCase("json");
+        if (!json && !format.isEmpty() && !format.equals("text")) {
+            throw LaunchException.input(option + " takes =json or nothing, not " + Words.excerpt(format));
+        }
+        return json;
+    }
 
     /** An object from names and values in turn. */
     public static Map<String, @Nullable Object> object(@Nullable Object... namesAndValues) {

@@ -8,9 +8,11 @@ import jlaunch.api.LaunchException;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Scheduler;
+import jlaunch.core.doctor.Doctor;
 import jlaunch.core.job.Job;
 import jlaunch.core.job.Outcome;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
 import jlaunch.proxy.Version;
@@ -60,9 +62,23 @@ public final class Main {
             shell.console().print(options.value(Option.HELP, Help::text).orElse("jlaunch " + Version.NUMBER + "\n"));
             return shell.finish(0);
         }
+        if (options.has(Option.PROLOG)) {
+            return Prolog.run(
+                    options,
+                    line.segments().isEmpty()
+                            ? List.of()
+                            : line.segments().getFirst().command(),
+                    environment);
+        }
+        if (options.has(Option.STRICT) || (options.has(Option.COMPARE_SSH) && !options.has(Option.DOCTOR))) {
+            throw LaunchException.input("--strict goes with --prolog, and --compare-ssh with --doctor");
+        }
         Caller caller = Caller.current(Apps.withoutStale(environment));
         Limit.NOFILE.setSoft(Limit.NOFILE.hard());
         Site site = SiteFiles.load(environment);
+        if (options.has(Option.DOCTOR)) {
+            return Doctor.run(shell, line, caller, site);
+        }
 
         LaunchRequest request = Requests.launch(line, caller, site);
         Resources resources = Resources.find(Requests.cluster(

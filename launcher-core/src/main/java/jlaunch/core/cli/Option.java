@@ -60,6 +60,7 @@ public enum Option {
     MCA(ENVIRONMENT, "--mca --gmca --omca", "KEY VALUE", "set OMPI_MCA_KEY for all programs"),
     PMIX_MCA(ENVIRONMENT, "--pmixmca --gpmixmca", "KEY VALUE", "set PMIX_MCA_KEY for all programs"),
     MPI(ENVIRONMENT, "--mpi", "FAMILY", "name the MPI library of a program that hides it, such as a script"),
+    FABRIC(ENVIRONMENT, "--fabric", "NAME", "demand a fabric, such as infiniband, psm2, roce or tcp", "JLAUNCH_FABRIC"),
     NO_TUNING(ENVIRONMENT, "--no-tuning", "", "set none of the variables that speed up MPI_Init", "JLAUNCH_NO_TUNING"),
 
     BIND_TO(
@@ -154,6 +155,10 @@ public enum Option {
     REMOTE_PATH(STARTING, "--remote-path", "PATH", "where jlaunch is on the other nodes", "JLAUNCH_REMOTE_PATH"),
 
     EXPLAIN(MODES, "--explain", "[json]", "print the plan and start no rank"),
+    DOCTOR(MODES, "--doctor", "[json]", "check the nodes' fabrics and limits"),
+    COMPARE_SSH(MODES, "--compare-ssh", "", "with --doctor in a batch job: compare with an ssh login"),
+    PROLOG(MODES, "--prolog", "[ROLE]", "serve a scheduler's hook: check this node, or export a task's variables"),
+    STRICT(MODES, "--strict", "", "with --prolog: fail if the node has a problem"),
     VERBOSE(MODES, "-verbose -v", "", "trace the launch", "HYDRA_DEBUG I_MPI_HYDRA_DEBUG"),
     TIMING(MODES, "--timing", "", "show where the launch's time went"),
     HELP(MODES, "--help -h", "[FORMAT]", "print this help; or as markdown, man, bash or zsh"),

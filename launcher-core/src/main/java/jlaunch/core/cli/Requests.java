@@ -18,6 +18,7 @@ import jlaunch.core.output.OutputRequest;
 import jlaunch.core.output.RankPattern;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
+import jlaunch.proxy.fabric.Fabric;
 import jlaunch.proxy.protocol.App;
 import jlaunch.proxy.protocol.Caller;
 import jlaunch.proxy.protocol.Subtree;
@@ -91,7 +92,11 @@ public final class Requests {
                 options.value(Option.UNIVERSE, Requests::universe).orElse(0),
                 options.value(Option.STDIN, Requests::stdinRank).orElse(0),
                 output(options),
-                new LaunchRequest.Tuning(site, options.value(Option.MPI), !options.isOn(Option.NO_TUNING)),
+                new LaunchRequest.Tuning(
+                        site,
+                        options.value(Option.MPI),
+                        options.value(Option.FABRIC, Fabric::named),
+                        !options.isOn(Option.NO_TUNING)),
                 supervision(options));
     }
 

@@ -34,9 +34,16 @@ public record Grant(
      * @param share the slots, CPUs and GPUs of the node that go with this world; it has no settings yet
      * @param takesStdin whether its proxy can be lent the caller's stdin
      * @param readyMillis how long its proxy took to call back
+     * @param slots the node's in the pool
      */
     public record Member(
-            int number, String host, NodeReport report, NodeSetup share, boolean takesStdin, int readyMillis) {}
+            int number,
+            String host,
+            NodeReport report,
+            NodeSetup share,
+            boolean takesStdin,
+            int readyMillis,
+            int slots) {}
 
     public void write(Encoder out) {
         map.ranks().write(out.strings(map.hosts()));
@@ -44,7 +51,7 @@ public record Grant(
         out.list(members, (member, to) -> {
             member.report.write(to.number(member.number).string(member.host));
             member.share.write(to);
-            to.flag(member.takesStdin).number(member.readyMillis);
+            to.flag(member.takesStdin).number(member.readyMillis).number(member.slots);
         });
         out.string(manager).string(launcher).flag(scheduled).strings(nodeVariables);
         out.number(slots).number(poolHosts);
@@ -59,6 +66,7 @@ public record Grant(
                         NodeReport.read(from),
                         NodeSetup.read(from),
                         from.flag(),
+                        from.number(),
                         from.number())),
                 in.string(),
                 in.string(),

@@ -135,7 +135,8 @@ public final class OwnCluster implements Cluster {
                     report(host),
                     share,
                     roster.isInProcess(entry.number()),
-                    entry.readyMillis()));
+                    entry.readyMillis(),
+                    pool.listedSlots(host)));
         }
         return new Grant(
                 map,

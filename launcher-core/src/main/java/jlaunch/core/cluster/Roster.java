@@ -110,6 +110,16 @@ public final class Roster implements Nodes {
         }
     }
 
+    /** Has a node look harder at its fabric, and passes on its entry once that has the new report or the node is lost. */
+    public void examine(Entry entry, Consumer<Entry> settled) {
+        if (entry.loss != null) {
+            settled.accept(entry);
+            return;
+        }
+        entry.waiting.add(() -> settled.accept(entry));
+        send(new int[] {entry.number}, new Command.Examine());
+    }
+
     public Entry entry(String host) {
         return Objects.requireNonNull(byHost.get(host));
     }

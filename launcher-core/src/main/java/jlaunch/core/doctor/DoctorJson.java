@@ -1,9 +1,8 @@
 package jlaunch.core.doctor;
 
 import com.google.common.base.Ascii;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import jlaunch.core.cli.Json;
 import jlaunch.core.fabric.Fault;
 import jlaunch.core.fabric.Link;
 import jlaunch.core.fabric.NodeFabrics;
@@ -13,64 +12,66 @@ import jlaunch.core.fabric.Problem;
 final class DoctorJson {
     private DoctorJson() {}
 
-    static Map<String, Object> of(Diagnosis diagnosis) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("version", 1);
-        json.put("healthy", diagnosis.isHealthy());
-        json.put("fabric", diagnosis.fabric().key());
-        json.put("reason", diagnosis.summary());
-        json.put("groups", diagnosis.groups().stream().map(DoctorJson::group).toList());
-        json.put("problems", problems(diagnosis.problems()));
-        json.put("notes", problems(diagnosis.notes()));
-        return json;
+    static Object of(Diagnosis diagnosis) {
+        return Json.object(
+                "version", 1,
+                "healthy", diagnosis.isHealthy(),
+                "fabric", diagnosis.fabric().key(),
+                "reason", diagnosis.summary(),
+                "groups", diagnosis.groups().stream().map(DoctorJson::group).toList(),
+                "problems", problems(diagnosis.problems()),
+                "notes", problems(diagnosis.notes()));
     }
 
-    private static Map<String, Object> group(Diagnosis.Group group) {
+    private static Object group(Diagnosis.Group group) {
         NodeFabrics node = group.sample();
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("hosts", group.hosts());
-        json.put("memlock", node.node().report().memlockHard());
-        json.put("ports", node.links().stream().map(link -> port(node, link)).toList());
-        return json;
+        return Json.object(
+                "hosts", group.hosts(),
+                "memlock", node.node().report().memlockHard(),
+                "ports", node.links().stream().map(link -> port(node, link)).toList());
     }
 
-    private static Map<String, Object> port(NodeFabrics node, Link link) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("port", link.name());
-        json.put("fabric", link.port().fabric().key());
-        json.put("state", DoctorTable.state(link));
-        json.put("excluded", node.excludes(link));
-        json.put("rate", link.port().rate());
-        json.put(
+    private static Object port(NodeFabrics node, Link link) {
+        return Json.object(
+                "port",
+                link.name(),
+                "fabric",
+                link.port().fabric().key(),
+                "state",
+                DoctorTable.state(link),
+                "excluded",
+                node.excludes(link),
+                "rate",
+                link.port().rate(),
                 "ipInterface",
-                link.port().address().isEmpty() ? "" : link.port().netdev());
-        json.put("model", link.adapter().model());
-        json.put("firmware", link.adapter().firmware());
-        json.put("deviceFile", DoctorTable.access(link.adapter()));
-        if (link.adapter().contexts() > 0) {
-            json.put("contexts", link.adapter().contexts());
-            json.put("freeContexts", link.adapter().freeContexts());
-        }
-        return json;
+                link.port().address().isEmpty() ? "" : link.port().netdev(),
+                "model",
+                link.adapter().model(),
+                "firmware",
+                link.adapter().firmware(),
+                "deviceFile",
+                DoctorTable.access(link.adapter()),
+                "contexts",
+                link.adapter().contexts(),
+                "freeContexts",
+                link.adapter().freeContexts());
     }
 
-    private static List<Map<String, Object>> problems(List<Problem> problems) {
+    private static List<Object> problems(List<Problem> problems) {
         return problems.stream().map(DoctorJson::problem).toList();
     }
 
-    private static Map<String, Object> problem(Problem problem) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("summary", problem.heading());
-        json.put("causes", problem.faults().stream().map(DoctorJson::cause).toList());
-        return json;
+    private static Object problem(Problem problem) {
+        return Json.object(
+                "summary", problem.heading(),
+                "causes", problem.faults().stream().map(DoctorJson::cause).toList());
     }
 
-    private static Map<String, Object> cause(Fault.Shared shared) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("kind", Ascii.toLowerCase(shared.fault().kind().name()));
-        json.put("hosts", shared.hosts());
-        json.put("text", shared.fault().text());
-        json.put("fix", shared.fault().fix());
-        return json;
+    private static Object cause(Fault.Shared shared) {
+        return Json.object(
+                "kind", Ascii.toLowerCase(shared.fault().kind().name()),
+                "hosts", shared.hosts(),
+                "text", shared.fault().text(),
+                "fix", shared.fault().fix());
     }
 }

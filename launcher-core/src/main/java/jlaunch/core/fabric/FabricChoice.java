@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * passed over gets a warning.
  */
 public final class FabricChoice {
+    public static final String NO_DEVICES = "no node has a fabric device";
+
     private final FabricRequest request;
     private final Library library;
     private final SiteRules rules;
@@ -78,7 +80,7 @@ public final class FabricChoice {
     private FabricPlan plan() {
         if (request.demanded().isEmpty()
                 && nodes.stream().allMatch(node -> node.links().isEmpty())) {
-            return new FabricPlan(Fabric.TCP, "no node has a fabric device", siteVariablesOnly(), List.of());
+            return new FabricPlan(Fabric.TCP, NO_DEVICES, siteVariablesOnly(), List.of());
         }
         NodeVariables given = new NodeVariables(request.user(), rules.variables());
         List<Wish> wishes = Wish.read(library, given);

@@ -9,6 +9,7 @@ import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.Site;
 import jlaunch.proxy.fabric.Fabric;
 import jlaunch.proxy.fabric.FabricReport;
+import jlaunch.proxy.fleet.Plugins;
 
 /**
  * All that the fabric choice depends on.
@@ -28,9 +29,12 @@ public record FabricRequest(
         String jobKey,
         String memlockFix) {
 
-    /** For processes that no scheduler starts. */
-    public static final String LOGIN_MEMLOCK_FIX =
-            "add '* - memlock unlimited' to /etc/security/limits.conf, and log in again";
+    /** The {@code memlockFix} under the resource manager of this name, which may be "none". */
+    public static String memlockFix(String manager, Environment environment) {
+        return manager.equals("none")
+                ? "add '* - memlock unlimited' to /etc/security/limits.conf, and log in again"
+                : new Plugins(environment).manager(manager).lockedMemoryFix();
+    }
 
     /** A node, its ranks, and the part of it that is the job's, up to 1. */
     public record Node(String host, FabricReport report, int ranks, double share) {

@@ -2,6 +2,7 @@ package jlaunch.core.job;
 
 import java.util.ArrayList;
 import java.util.List;
+import jlaunch.core.fabric.LibraryMessages;
 
 /** A job's first failure, which alone decides its exit status, and what else is worth saying about it. */
 final class Verdict {
@@ -37,6 +38,7 @@ final class Verdict {
     Outcome outcome(String stderrTail) {
         if (failed) {
             add(hint);
+            LibraryMessages.explain(stderrTail).forEach(this::add);
         }
         return new Outcome(status, List.copyOf(messages), stderrTail);
     }

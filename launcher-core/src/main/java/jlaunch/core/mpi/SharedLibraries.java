@@ -59,7 +59,7 @@ public final class SharedLibraries {
     public static Optional<String> resolve(String file, String library, Environment environment) {
         return load(file)
                 .flatMap(root -> new SharedLibraries(environment)
-                        .search(root, name -> stem(name).equals(library)))
+                        .search(root, name -> stem(name).equals(stem(library))))
                 .map(Loaded::path);
     }
 

@@ -7,6 +7,7 @@ import jlaunch.core.map.MapRequest;
 import jlaunch.core.output.OutputRequest;
 import jlaunch.core.site.Site;
 import jlaunch.proxy.binding.BindingSpec;
+import jlaunch.proxy.fabric.Fabric;
 import jlaunch.proxy.protocol.App;
 import jlaunch.proxy.protocol.Caller;
 
@@ -32,9 +33,10 @@ public record LaunchRequest(
      * What decides the variables that jlaunch fills in.
      *
      * @param mpi from {@code --mpi}
+     * @param fabric from {@code --fabric}
      * @param quickStart false with {@code --no-tuning}
      */
-    public record Tuning(Site site, Optional<String> mpi, boolean quickStart) {}
+    public record Tuning(Site site, Optional<String> mpi, Optional<Fabric> fabric, boolean quickStart) {}
 
     /**
      * How the running job is watched, and what is said about it.

@@ -1,0 +1,192 @@
+package jlaunch.core.prolog;
+
+import com.google.common.base.Ascii;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import jlaunch.api.Allocation;
+import jlaunch.api.ByteText;
+import jlaunch.api.Environment;
+import jlaunch.api.HostSlots;
+import jlaunch.api.LaunchException;
+import jlaunch.api.ResourceManager;
+import jlaunch.api.Words;
+import jlaunch.core.cli.Option;
+import jlaunch.core.cli.Options;
+import jlaunch.core.doctor.Diagnosis;
+import jlaunch.core.fabric.FabricChoice;
+import jlaunch.core.fabric.FabricPlan;
+import jlaunch.core.fabric.FabricRequest;
+import jlaunch.core.mpi.MpiDetector;
+import jlaunch.core.mpi.Transports;
+import jlaunch.core.site.SiteFiles;
+import jlaunch.proxy.fabric.Fabric;
+import jlaunch.proxy.fabric.FabricProbe;
+import jlaunch.proxy.fleet.Plugins;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.rank.FilledVariables;
+
+/**
+ * {@code --prolog}: what a scheduler's hooks run on one node. "check" reports the node's fabric problems, and "export"
+ * prints the variables for a task. Both start no process and open no connection, end within a deadline, and give status
+ * 0 whatever happens unless {@code --strict} is given: to a scheduler, any other status means a broken node.
+ */
+public final class Prolog {
+    /** Unlike 1, no failure to start gives this status, so a script can tell the node's fault from its own. */
+    private static final int NODE_PROBLEM = 3;
+
+    private static final int DEADLINE_SECONDS = 10;
+    private static final String SYSROOT = "JLAUNCH_SYSROOT";
+
+    private final Options options;
+    private final boolean root = Self.uid() == 0;
+    private final Environment original;
+    private final Environment environment;
+    private final String host;
+
+    private Prolog(Options options, Environment given) {
+        this.options = options;
+        original = given;
+        environment = FilledVariables.without(given);
+        host = environment.get("SLURMD_NODENAME").orElseGet(Self::hostName);
+    }
+
+    /** Runs the role given as {@code --prolog=ROLE} or as the next word; any other words are the scheduler's. */
+    public static int run(Options options, List<String> words, Environment environment) {
+        boolean strict = options.has(Option.STRICT);
+        try {
+            int seconds = options.has(Option.TIMEOUT) // Not the variables for it: those limit the user's launches.
+                    ? options.number(Option.TIMEOUT, 1, 3600).orElseThrow()
+                    : DEADLINE_SECONDS;
+            watch(seconds, strict ? NODE_PROBLEM : 0);
+            Prolog prolog = new Prolog(options, environment);
+            if (exports(options.value(Option.PROLOG).orElse(""), words, environment)) {
+                prolog.export();
+                return 0;
+            }
+            return prolog.isHealthy() || !strict ? 0 : NODE_PROBLEM;
+        } catch (RuntimeException e) {
+            say(e instanceof LaunchException known ? known.reason() : "internal error: " + e);
+            return strict ? LaunchException.Category.INPUT.exitStatus() : 0;
+        }
+    }
+
+    private static boolean exports(String role, List<String> words, Environment environment) {
+        String first = role.isEmpty() && !words.isEmpty() ? words.getFirst() : Ascii.toLowerCase(role);
+        if (first.equals("check") || first.equals("export")) {
+            return first.equals("export");
+        }
+        if (!role.isEmpty()) {
+            throw LaunchException.input("--prolog takes check or export, not " + Words.excerpt(role));
+        }
+        return environment.has("SLURM_TASK_PID")
+                || environment.get("SLURM_SCRIPT_CONTEXT").equals(Optional.of("prolog_task"));
+    }
+
+    /** A sick driver can block a read of sysfs for ever. */
+    private static void watch(int seconds, int status) {
+        Thread watchdog = new Thread(() -> {
+            Uninterruptibles.sleepUninterruptibly(seconds, TimeUnit.SECONDS);
+            say("the prolog gave up after " + seconds + " s; a fabric driver or a file system does not answer");
+            Self.exit(status);
+        });
+        watchdog.setDaemon(true);
+        watchdog.start();
+    }
+
+    private boolean isHealthy() {
+        FabricRequest.Node node = FabricRequest.Node.of(host, FabricProbe.examine(sysroot()), 0, OptionalInt.empty());
+        Diagnosis diagnosis = Diagnosis.of(
+                request(node, options.value(Option.MANAGER).orElse("none"), Environment.of(Map.of())),
+                Map.of(),
+                List.of());
+        diagnosis.problems().forEach(problem -> say(problem.text()));
+        return diagnosis.isHealthy();
+    }
+
+    private void export() {
+        List<String> hosts = new ArrayList<>(List.of(host));
+        String manager = "none";
+        int slots = 0;
+        for (ResourceManager candidate : new Plugins(forPlugins()).managers()) {
+            Optional<Allocation> allocation = candidate.detect(environment, host);
+            if (allocation.isPresent()) {
+                manager = candidate.name();
+                String own = allocation.get().localHost().orElse(host);
+                for (HostSlots entry : allocation.get().hosts()) {
+                    if (entry.host().equals(own)) {
+                        slots += entry.slots();
+                    } else {
+                        hosts.add(entry.host());
+                    }
+                }
+                break;
+            }
+        }
+        Task task = new Task(environment);
+        if (hosts.size() == 1 && task.mayHaveOtherNodes(slots)) {
+            hosts.add("");
+        }
+        FabricRequest.Node node = FabricRequest.Node.of(
+                host,
+                FabricProbe.probe(sysroot()),
+                task.localRanks().orElse(Math.max(1, slots)),
+                slots == 0 ? OptionalInt.empty() : OptionalInt.of(slots));
+        FabricPlan plan = FabricChoice.choose(request(node, manager, environment), hosts);
+        if (task.isFirstOnNode()) {
+            plan.warnings().forEach(Prolog::say);
+        }
+        write(1, task.instructions(plan, FilledVariables.names(original)));
+    }
+
+    private FabricRequest request(FabricRequest.Node node, String manager, Environment user) {
+        return new FabricRequest(
+                List.of(node),
+                MpiDetector.detect("", user, options.value(Option.MPI)),
+                Transports.UNKNOWN,
+                user,
+                SiteFiles.read(siteFiles()),
+                options.value(Option.FABRIC, Fabric::named),
+                new Task(environment).jobKey(),
+                FabricRequest.memlockFix(manager, forPlugins()));
+    }
+
+    private Environment forPlugins() {
+        return root ? Environment.of(Map.of()) : environment;
+    }
+
+    /** The ending keeps a job's owner from having some other file of root's quoted in an error. */
+    private List<String> siteFiles() {
+        return SiteFiles.paths(environment).stream()
+                .filter(path -> !root || isTrusted(path, path.endsWith(".yaml") || path.endsWith(".yml")))
+                .toList();
+    }
+
+    private String sysroot() {
+        String path = environment.get(SYSROOT).orElse("").replace("%h", host);
+        return path.isEmpty() || !root || isTrusted(path, true) ? path : "";
+    }
+
+    private static boolean isTrusted(String path, boolean wellNamed) {
+        boolean trusted = wellNamed && RootOwned.isTrusted(path);
+        if (!trusted) {
+            say("ignoring " + Words.excerpt(path)
+                    + ": as root, a prolog reads only what root alone can change, and a site file must end in .yaml");
+        }
+        return trusted;
+    }
+
+    private static void say(String message) {
+        write(2, "jlaunch: " + message + "\n");
+    }
+
+    private static void write(int fd, String text) {
+        byte[] bytes = ByteText.encode(text);
+        Fd.writeFully(fd, bytes, 0, bytes.length);
+    }
+}
