@@ -1,5 +1,6 @@
 package jlaunch.ssh;
 
+import com.google.common.base.Ascii;
 import com.jcraft.jsch.AgentIdentityRepository;
 import com.jcraft.jsch.AgentProxyException;
 import com.jcraft.jsch.ConfigRepository.Config;
@@ -12,13 +13,13 @@ import com.jcraft.jsch.SSHAgentConnector;
 import com.jcraft.jsch.Session;
 import com.jcraft.jsch.UnixDomainSocketFactory;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import jlaunch.api.ByteText;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.Words;
 
@@ -49,14 +50,17 @@ final class JschLogin {
         }
         JSch jsch = new JSch();
         List<String> knownHosts = knownHostsFiles(settings);
-        jsch.setKnownHosts(new ByteArrayInputStream(concatenate(knownHosts)));
         addKeys(jsch, settings);
         String user = Optional.ofNullable(request.users().get(host))
                 .or(() -> setting(settings, "User"))
                 .orElseGet(() -> System.getProperty("user.name"));
         String address = setting(settings, "HostName").orElse(host).replace("%h", host);
-        Session session = jsch.getSession(user, address, settings.getPort() > 0 ? settings.getPort() : SSH_PORT);
-        setting(settings, "HostKeyAlias").ifPresent(session::setHostKeyAlias);
+        int port = settings.getPort() > 0 ? settings.getPort() : SSH_PORT;
+        String keyName = Ascii.toLowerCase(
+                setting(settings, "HostKeyAlias").orElse(port == SSH_PORT ? address : "[" + address + "]:" + port));
+        jsch.setKnownHosts(new ByteArrayInputStream(ByteText.encode(KnownHostsFiles.linesFor(keyName, knownHosts))));
+        Session session = jsch.getSession(user, address, port);
+        session.setHostKeyAlias(keyName);
         session.setConfig("StrictHostKeyChecking", "yes");
         session.setConfig("PreferredAuthentications", "publickey");
         session.setDaemonThread(true);
@@ -81,17 +85,6 @@ final class JschLogin {
         String files = setting(settings, "UserKnownHostsFile").orElse("~/.ssh/known_hosts") + " "
                 + setting(settings, "GlobalKnownHostsFile").orElse("/etc/ssh/ssh_known_hosts");
         return Words.of(files).stream().map(config::expand).toList();
-    }
-
-    private static byte[] concatenate(List<String> files) throws IOException {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        for (String file : files) {
-            if (Files.isReadable(Path.of(file))) {
-                all.writeBytes(Files.readAllBytes(Path.of(file)));
-                all.write('\n');
-            }
-        }
-        return all.toByteArray();
     }
 
     private void addKeys(JSch jsch, Config settings) throws JSchException {

@@ -73,6 +73,13 @@ class SshLauncherTest {
     }
 
     @Test
+    void knownHostsAreMatchedByWildcardNegationAndLetterCase() throws IOException {
+        write("known", "N* t 1 comment\r\nn?,!n1 t 2\nm,n. t 3\n@revoked * t 4\n|1|x|y t 5\nn1 short\n");
+        assertThat(KnownHostsFiles.linesFor("n1", List.of(home + "/known", home + "/absent")))
+                .isEqualTo("n1 t 1\n@revoked n1 t 4\n|1|x|y t 5\n");
+    }
+
+    @Test
     void theBuiltInClientRefusesArgumentsThatItWouldIgnore() {
         assertThatThrownBy(() -> new JschLauncher().commands(request(Optional.empty(), "-p", "2222")))
                 .hasMessageContaining("takes no -launcher-exec and no extra arguments");
