@@ -89,7 +89,8 @@ final class JobComponent {
     /** Whether GPUs were asked for with --gpus, --gpus-per-task or --ntasks-per-gpu, and so not by node. */
     boolean countsGpusByTaskOrJob() {
         return Stream.of("SLURM_GPUS", "SLURM_GPUS_PER_TASK", "SLURM_NTASKS_PER_GPU")
-                .anyMatch(name -> environment.get(name + suffix).isPresent());
+                        .anyMatch(name -> environment.get(name + suffix).isPresent())
+                || environment.get("SLURM_TRES_PER_TASK" + suffix).orElse("").contains("gpu");
     }
 
     private Optional<List<Integer>> tasks() {

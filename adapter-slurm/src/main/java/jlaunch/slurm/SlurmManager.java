@@ -12,8 +12,6 @@ import jlaunch.api.ResourceManager;
 public final class SlurmManager implements ResourceManager {
     /** What Slurm sets for one node, task or step. The job's own values, such as SLURM_NTASKS, are the caller's. */
     static final List<String> NODE_VARIABLES = List.of(
-            "GPU_DEVICE_ORDINAL",
-            "SLINGSHOT_*",
             "SLURMD_*",
             "SLURM_CPUS_ON_NODE",
             "SLURM_CPU_BIND*",
@@ -38,8 +36,7 @@ public final class SlurmManager implements ResourceManager {
             "SLURM_STEP_RESV_PORTS",
             "SLURM_STEP_TASKS_PER_NODE",
             "SLURM_TASK_PID",
-            "SLURM_TOPOLOGY_*",
-            "ZE_AFFINITY_MASK");
+            "SLURM_TOPOLOGY_*");
 
     @Override
     public String lockedMemoryFix() {

@@ -110,14 +110,17 @@ public final class SrunLauncher implements ProxyLauncher {
         return commands;
     }
 
-    /** What srun is given reaches the proxy, which takes it for its node's own: so this node's values stay here. */
+    /**
+     * What srun is given reaches the proxy, which takes it for its node's own, so this node's values stay here. TMPDIR
+     * goes, because Slurm creates it on each node or replaces it.
+     */
     private static boolean reachesSrun(String name) {
         if (name.startsWith("SLURM") || name.startsWith("SRUN_")) {
             return KEPT_PREFIXES.stream().anyMatch(name::startsWith);
         }
         return !name.endsWith("_VISIBLE_DEVICES")
                 && !name.startsWith("SLINGSHOT_")
-                && !List.of("GPU_DEVICE_ORDINAL", "HOSTNAME", "TMP", "TMPDIR", "ZE_AFFINITY_MASK")
+                && !List.of("GPU_DEVICE_ORDINAL", "HOSTNAME", "ZE_AFFINITY_MASK")
                         .contains(name);
     }
 
