@@ -24,7 +24,8 @@ public record RankLimits(Map<Limit, Long> changes, List<String> shortfalls) {
             }
             long hard = limit.hard();
             boolean tooHigh = Long.compareUnsigned(wanted, hard) > 0;
-            if (tooHigh && wanted != Caller.HIGHEST_ALLOWED) {
+            // Linux ignores the resident size limit, which Slurm sets to each node's share of memory.
+            if (tooHigh && wanted != Caller.HIGHEST_ALLOWED && limit != Limit.RSS) {
                 limits.shortfalls.add(limit.label() + " " + Limit.show(hard) + ", not " + Limit.show(wanted));
             }
             long granted = tooHigh || wanted == Caller.HIGHEST_ALLOWED ? hard : wanted;
