@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "finalize.h"
+
 int main(int argc, char **argv) {
     int rank, size, sum, shared;
     char host[256];
@@ -19,6 +21,6 @@ int main(int argc, char **argv) {
     gethostname(host, sizeof host);
     printf("rank %d of %d sum %d host %s shared %d\n", rank, size, sum, host, shared);
     fflush(stdout);
-    MPI_Finalize();
+    finalize();
     return 0;
 }

@@ -11,7 +11,7 @@ import java.time.Duration;
 @FunctionalInterface
 public interface Shell {
     /** Generous, because a limit only has to catch a hang, and test machines are small and busy. */
-    Duration LIMIT = Duration.ofMinutes(2);
+    Duration LIMIT = Duration.ofMinutes(1);
 
     /** Runs the script. One that is still running at the limit is killed, and fails the test. */
     Result run(String script, Duration limit);
