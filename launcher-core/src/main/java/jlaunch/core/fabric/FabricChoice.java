@@ -32,6 +32,7 @@ public final class FabricChoice {
     private final List<NodeFabrics> nodes;
     private final Map<Fabric, Fault.Tally> faults = new EnumMap<>(Fabric.class);
     private final List<Problem> problems = new ArrayList<>();
+    private boolean forLaunch = true;
     private boolean fellBack;
     private @Nullable Problem unmet;
 
@@ -65,7 +66,9 @@ public final class FabricChoice {
 
     /** As {@link #choose}, but a demand that cannot be met is one more problem. */
     public static FabricPlan diagnose(FabricRequest request) {
-        return new FabricChoice(request, hosts(request)).plan();
+        FabricChoice choice = new FabricChoice(request, hosts(request));
+        choice.forLaunch = false;
+        return choice.plan();
     }
 
     /** The request's nodes, with the site's rules on ports applied. */
@@ -173,7 +176,8 @@ public final class FabricChoice {
                 String outcome = ", so " + everyNode() + " " + chosen.label()
                         + (chosen == Fabric.TCP ? ", which is slower" : "");
                 Problem problem = obstacles(
-                        better.label() + " cannot be used" + (seesAllNodes && !overruled ? outcome : ""), better);
+                        better.label() + " cannot be used" + (forLaunch && seesAllNodes && !overruled ? outcome : ""),
+                        better);
                 problems.add(new Problem(problem.heading(), problem.faults(), overruled || !matters(better)));
             }
         }

@@ -24,6 +24,10 @@ record Selectors(Library library, Fabric fabric, boolean steer, boolean mellanox
         }
         if (fabric == Fabric.TCP && library.mayUseUcx()) {
             variables.set(Knob.UCX_TLS, "^ib", reason); // An exclusion keeps shared memory and the GPU transports.
+            variables.set(
+                    Knob.UCX_WARN_INVALID_CONFIG,
+                    "n",
+                    "UCX otherwise warns on stdout about excluding what a node lacks");
         }
         if (library.isMpich()) {
             mpich(variables);

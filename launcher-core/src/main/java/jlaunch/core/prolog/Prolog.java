@@ -114,7 +114,7 @@ public final class Prolog {
         String manager = "none";
         int slots = 0;
         for (ResourceManager candidate : new Plugins(forPlugins()).managers()) {
-            Optional<Allocation> allocation = candidate.detect(environment, host);
+            Optional<Allocation> allocation = detect(candidate);
             if (allocation.isPresent()) {
                 manager = candidate.name();
                 String own = allocation.get().localHost().orElse(host);
@@ -142,6 +142,15 @@ public final class Prolog {
             plan.warnings().forEach(Prolog::say);
         }
         write(1, task.instructions(plan, FilledVariables.names(original)));
+    }
+
+    /** A task on another node may inherit the name of a host file that only the job's first node has. */
+    private Optional<Allocation> detect(ResourceManager manager) {
+        try {
+            return manager.detect(environment, host);
+        } catch (LaunchException e) {
+            return Optional.empty();
+        }
     }
 
     private FabricRequest request(FabricRequest.Node node, String manager, Environment user) {

@@ -71,8 +71,12 @@ final class YamlValue {
 
     private static LaunchException malformed(TextFile file, MarkedYAMLException e) {
         String problem = e.getContext() == null ? e.getProblem() : e.getContext() + ": " + e.getProblem();
-        if (problem.contains("TAB")) {
+        if (problem.contains("'`'")) {
+            problem = "it has a backquote; leave out Markdown's fences";
+        } else if (problem.contains("TAB")) {
             problem = "it has a tab where YAML allows only spaces";
+        } else if (file.text().indexOf('\u00A0') >= 0) {
+            problem += "; the file has no-break spaces, which must be plain ones";
         } else if (problem.contains("flow") && problem.endsWith("[")) {
             problem += "; put a host list such as \"n[1-4]\" in quotes";
         }
