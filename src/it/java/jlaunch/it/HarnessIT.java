@@ -24,6 +24,15 @@ class HarnessIT {
     }
 
     @Test
+    void aProcessLeftOnANodeIsSeen() {
+        Shell node = MiniCluster.get().shell("alice", "node2");
+        String pid = node.run(Leftovers.SLEEP + " & sleep .2; echo $!").stdout();
+        assertThat(Leftovers.running()).contains(Leftovers.SLEEP);
+        node.run("kill " + pid).succeeded();
+        Leftovers.assertNone();
+    }
+
+    @Test
     void aCutNodeCannotBeReachedUntilItIsRestored() {
         MiniCluster cluster = MiniCluster.get();
         Shell bob = cluster.shell("bob", "node2");
