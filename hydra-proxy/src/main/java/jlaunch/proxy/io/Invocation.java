@@ -9,7 +9,7 @@ import jlaunch.proxy.linux.Signals;
 
 /**
  * How this process was called, byte for byte, before bash and the JVM changed anything. The start script leaves a fork
- * of itself behind, whose entry in {@code /proc} still shows the caller's environment and ignored signals.
+ * of itself behind, whose entry in {@code /proc} still shows the caller's environment.
  *
  * @param program the absolute path of the start script
  * @param ignoredSignals a bit for each, SIGHUP lowest
@@ -20,9 +20,7 @@ public record Invocation(String program, List<String> arguments, Environment env
         String witness = System.getProperty("jlaunch.witness", "self");
         List<String> words = Proc.strings(Proc.read("/proc/self/cmdline"));
         Environment environment = Environment.fromEntries(Proc.strings(Proc.read("/proc/" + witness + "/environ")));
-        String status = Proc.text("/proc/" + witness + "/status");
-        int field = status.indexOf("SigIgn:\t") + "SigIgn:\t".length();
-        long ignored = Long.parseUnsignedLong(status.substring(field, field + 16), 16);
+        long ignored = Long.parseUnsignedLong(System.getProperty("jlaunch.ignored", "0"), 16);
         if (!witness.equals("self")) {
             Signals.send(Integer.parseInt(witness), Signals.KILL);
         }
