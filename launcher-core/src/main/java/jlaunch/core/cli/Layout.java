@@ -116,7 +116,7 @@ public record Layout(MapRequest map, BindingSpec binding) {
             return list.equals("all") ? "hwthread" : list.equals("allcores") ? "core" : "socket";
         }
         try {
-            return "user:" + String.join(",", Hostlist.expand("[" + list + "]"));
+            return "list:" + String.join(",", Hostlist.expand("[" + list + "]"));
         } catch (LaunchException e) {
             throw LaunchException.input("I_MPI_PIN_PROCESSOR_LIST: " + Words.excerpt(list)
                     + " is not supported; give CPU numbers and ranges, or use -bind-to");
