@@ -1,9 +1,10 @@
 package jlaunch.proxy.io;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import jlaunch.proxy.linux.Signals;
@@ -32,7 +33,7 @@ public final class Children {
     private final EventLoop loop;
     private final boolean ownsProcess;
     private final Map<Integer, Consumer<Exit>> watched = new HashMap<>();
-    private final List<Runnable> awaitingAnyExit = new ArrayList<>();
+    private final Set<Runnable> awaitingAnyExit = new LinkedHashSet<>();
     private final Semaphore newChildren = new Semaphore(0);
     private boolean reaping;
 
@@ -69,7 +70,7 @@ public final class Children {
         return watched.containsKey(pid);
     }
 
-    /** Runs an action once, when any child ends. */
+    /** Runs an action once, however often it is given, when any child ends. */
     public void onNextExit(Runnable action) {
         awaitingAnyExit.add(action);
     }

@@ -36,7 +36,7 @@ public final class Signals {
         Libc.kill.call(pid, signal);
     }
 
-    /** Whether some process has this pid. */
+    /** Whether some process has this pid; or for a negative one, this process group. */
     public static boolean isTaken(int pid) {
         return Libc.kill.call(pid, 0) != -Errno.ESRCH;
     }

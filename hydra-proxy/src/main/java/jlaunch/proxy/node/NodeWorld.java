@@ -35,6 +35,8 @@ final class NodeWorld {
 
     private enum Stage {
         RUNNING,
+        /** The ranks have died of SIGTERM, but others in their process groups are still acting on it. */
+        SAVING,
         LINGERING,
         SWEEPING,
         DRAINING,
@@ -49,6 +51,8 @@ final class NodeWorld {
     private final Map<Integer, Rank> ranks = new LinkedHashMap<>();
     private final Map<Integer, Integer> statuses = new HashMap<>();
     private final Deadline linger;
+    private final Deadline patience;
+    private final Runnable afterExit = this::advance;
     private @Nullable Strays strays;
     private Stage stage = Stage.RUNNING;
     private int openPipes;
@@ -64,6 +68,7 @@ final class NodeWorld {
         attendance = new Attendance(spec.number(), job.uplink);
         pmi = new PmiWorld(spec, localRanks, attendance, job.uplink);
         linger = new Deadline(job.node.loop());
+        patience = new Deadline(job.node.loop());
     }
 
     WorldSpec spec() {
@@ -110,19 +115,23 @@ final class NodeWorld {
 
     void signal(int signal) {
         ranks.values().forEach(rank -> rank.signal(signal));
+        if (signal == Signals.TERM) { // A stopped rank could not act on it.
+            signal(Signals.CONT);
+        }
     }
 
     /** A wrapper script dies of SIGTERM at once, but the program below it has the grace period to save its state. */
     void awaitDescendants() {
         patient = true;
-        linger.clear();
+        patience.clear();
     }
 
     void stop(int signal) {
         hintAtMissedKey();
         stopping = true;
+        patient = signal == Signals.TERM;
+        patience.clear();
         signal(signal);
-        signal(Signals.CONT);
         advance();
     }
 
@@ -134,6 +143,14 @@ final class NodeWorld {
         int number = rank.number();
         rank.exited();
         statuses.put(number, exit.status());
+        if (exit.signal() == Signals.TERM && !patient && !stopping) {
+            // A scheduler's signal gets here ahead of the launcher's word on it.
+            patient = true;
+            patience.set(LINGER_MILLIS, () -> {
+                patient = false;
+                advance();
+            });
+        }
         if (spec.number() == 0) {
             job.stdin.close(number);
         }
@@ -167,8 +184,13 @@ final class NodeWorld {
     /** Moves on through the stages for as long as nothing is being waited for. */
     private void advance() {
         if (stage == Stage.RUNNING && statuses.size() == ranks.size()) {
+            stage = Stage.SAVING;
+        }
+        if (stage == Stage.SAVING && patient && ranks.values().stream().anyMatch(Rank::hasProcesses)) {
+            job.node.children().onNextExit(afterExit);
+        } else if (stage == Stage.SAVING) {
             stage = Stage.LINGERING;
-            if (openPipes > 0 && !patient) {
+            if (openPipes > 0) {
                 lingerSince(bytesRead());
             }
         }
