@@ -31,8 +31,10 @@ public final class SrunLauncher implements ProxyLauncher {
             "--input=all",
             "--export=ALL",
             "--chdir=/",
-            "--job-name=jlaunch",
-            "--quiet"); // Errors still show; remarks, such as that the cluster has no CPU binding, do not.
+            "--job-name=jlaunch");
+
+    /** The caller's environment may be too large to start a proxy with. Ranks get it over the control channel. */
+    private static final int MAX_VALUE_LENGTH = 2048;
 
     /**
      * srun reads about a hundred SLURM_ and SRUN_ variables as options, and each release adds some. These are the ones
@@ -74,8 +76,9 @@ public final class SrunLauncher implements ProxyLauncher {
             throw LaunchException.input("-launcher slurm works only inside a Slurm job, and SLURM_JOB_ID is not set");
         }
         // From 23.11 on, this makes a step that is meant for launchers. Older releases would refuse it as an option.
-        Environment environment =
-                request.environment().keep(SrunLauncher::reachesSrun).with("SLURM_EXTERNAL_LAUNCHER", "1");
+        Environment environment = request.environment()
+                .keep(name -> reachesSrun(name, request.environment().get(name).orElse("")))
+                .with("SLURM_EXTERNAL_LAUNCHER", "1");
         List<JobComponent> components = JobComponent.all(request.environment());
         Set<String> waiting = new HashSet<>(request.hosts());
         List<StartCommand> commands = new ArrayList<>();
@@ -114,11 +117,12 @@ public final class SrunLauncher implements ProxyLauncher {
      * What srun is given reaches the proxy, which takes it for its node's own, so this node's values stay here. TMPDIR
      * goes, because Slurm creates it on each node or replaces it.
      */
-    private static boolean reachesSrun(String name) {
+    private static boolean reachesSrun(String name, String value) {
         if (name.startsWith("SLURM") || name.startsWith("SRUN_")) {
             return KEPT_PREFIXES.stream().anyMatch(name::startsWith);
         }
-        return !name.endsWith("_VISIBLE_DEVICES")
+        return (value.length() <= MAX_VALUE_LENGTH || name.endsWith("PATH"))
+                && !name.endsWith("_VISIBLE_DEVICES")
                 && !name.startsWith("SLINGSHOT_")
                 && !List.of("GPU_DEVICE_ORDINAL", "HOSTNAME", "ZE_AFFINITY_MASK")
                         .contains(name);
