@@ -22,6 +22,6 @@ public final class Leftovers {
 
     /** The brackets keep the pattern from matching a command line that holds it. */
     private static String pattern() {
-        return Stage.DIRECTORY + "/(jlaunch|programs)[/]|" + SLEEP.replace(".", "[.]");
+        return Stage.DIRECTORY + "/(jlaunch/bin|jlaunch/lib|programs)[/]|" + SLEEP.replace(".", "[.]");
     }
 }
