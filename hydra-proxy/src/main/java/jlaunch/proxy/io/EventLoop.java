@@ -24,6 +24,7 @@ public final class EventLoop implements AutoCloseable {
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final TreeSet<Timer> timers = new TreeSet<>();
     private @Nullable Watch[] watches = new Watch[64];
+    private Runnable beforeSleep = () -> {};
     private long timersMade;
     private long suspendedNanos;
     private boolean stopped;
@@ -54,6 +55,11 @@ public final class EventLoop implements AutoCloseable {
         return watch;
     }
 
+    /** Sets the one task that runs on every turn. */
+    public void onEveryTurn(Runnable task) {
+        beforeSleep = task;
+    }
+
     /** Runs until {@link #stop}. */
     public void run() {
         while (!stopped) {
@@ -61,6 +67,7 @@ public final class EventLoop implements AutoCloseable {
             for (int i = 0; i < TASKS_BETWEEN_POLLS && !stopped && (task = tasks.poll()) != null; i++) {
                 task.run();
             }
+            beforeSleep.run();
             int ready = stopped ? 0 : sleep();
             for (int i = 0; i < ready && !stopped; i++) {
                 int fd = epoll.ready(i);

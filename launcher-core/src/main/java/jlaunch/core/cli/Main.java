@@ -19,6 +19,7 @@ import jlaunch.proxy.Version;
 import jlaunch.proxy.fleet.ProxyArguments;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.io.HeapTrimmer;
 import jlaunch.proxy.io.Invocation;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Limit;
@@ -38,6 +39,7 @@ public final class Main {
         });
         Invocation invocation = Invocation.read(arguments.length);
         EventLoop loop = new EventLoop();
+        loop.onEveryTurn(new HeapTrimmer());
         Self.exit(run(invocation, loop, new Children(loop, true)));
     }
 
