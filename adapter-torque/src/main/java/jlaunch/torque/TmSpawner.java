@@ -29,7 +29,7 @@ import jlaunch.api.Words;
  * launch. So a launch collects its obits before it hangs up, numbers its events afresh, and skips those of others.
  */
 final class TmSpawner {
-    /** How long the MOM may be silent while it owes an answer. It sends none for a node that it cannot reach. */
+    /** For this node's MOM to accept the connection, and to answer init. */
     static final int ANSWER_MILLIS = 30_000;
 
     /** Unanswered spawns at a time. So few always fit the socket's buffer, and a write never blocks. */
@@ -88,11 +88,14 @@ final class TmSpawner {
             InputStream in = new BufferedInputStream(socket.getInputStream());
             OutputStream out = new BufferedOutputStream(socket.getOutputStream());
             init(in, out);
+            // From here the launch's own deadlines apply, which the user can set, and which close this socket:
+            // --start-timeout to a spawn (the MOM is silent about a node it cannot reach), --peer-timeout to an obit.
+            socket.setSoTimeout(0);
             spawnAndWatch(in, out);
         } catch (SocketTimeoutException _) {
             // Silence is also its answer to a task that it does not know.
-            giveUp(mom + " gave no answer in " + answerMillis / 1000 + " s; "
-                    + (asked == 0 ? "is PBS_TASKNUM as the MOM set it?" : "check the node with pbsnodes"));
+            giveUp(mom + " gave no answer in " + answerMillis / 1000
+                    + " s; it is stuck, or PBS_TASKNUM is not as it set it");
         } catch (EOFException _) {
             giveUp(mom + " hung up, as it does when the job has ended or PBS_JOBID and PBS_JOBCOOKIE are not its own");
         } catch (IOException e) {
@@ -126,8 +129,6 @@ final class TmSpawner {
             out.flush();
             // The MOM holds back each reply until the last is acknowledged, which Linux would put off for 40 ms.
             socket.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
-            // An obit takes as long as the job does; the launcher's own connection to the proxy watches over that.
-            socket.setSoTimeout(spawning.isEmpty() ? 0 : answerMillis);
             handle(protocol.read(in, initEvent), out);
         }
     }
@@ -160,12 +161,11 @@ final class TmSpawner {
         }
     }
 
-    /** The hosts that the MOM owes an answer for come first, because the first report is the one that is shown. */
     private void giveUp(String why) {
-        BitSet others = (BitSet) running.clone();
-        others.set(asked, tasks.size());
-        for (BitSet group : List.of(spawning, others)) {
-            group.stream().forEach(index -> starts.ended(tasks.get(index).host, why));
+        for (int index = 0; index < tasks.size(); index++) {
+            if (index >= asked || spawning.get(index) || running.get(index)) {
+                starts.ended(tasks.get(index).host, why);
+            }
         }
     }
 }

@@ -147,10 +147,9 @@ class TmSpawnerTest implements ProxyStarts {
     }
 
     @Test
-    void theHostThatTheMomIsSilentAboutIsReportedFirst() throws Exception {
-        launchAndInit(2, 1000);
-        reply(0, request().event, 2);
-        assertThat(reports.take()).startsWith("n1: ").contains("gave no answer in 1 s");
+    void aMomThatDoesNotAnswerInitIsGivenUpOn() throws Exception {
+        launch(1, 1000);
+        assertThat(reports.take()).startsWith("n0: ").contains("gave no answer in 1 s");
     }
 
     @Test
