@@ -1,6 +1,7 @@
 package jlaunch.it;
 
 import java.time.Duration;
+import jlaunch.it.torque.StandInTorque;
 
 /**
  * A place where a script has node1, node2 and node3 at hand, in that order, with {@link #SLOTS} slots each. A plain
@@ -12,7 +13,8 @@ public enum Site implements Shell {
     SSH(withHostFile(headNode(), "ssh")),
     JSCH(withHostFile(headNode(), "jsch")),
     SLURM(sbatch("-N3 --ntasks-per-node=" + Site.SLOTS)),
-    SGE(qsub("-masterq all.q@node1 -pe mpi " + 3 * Site.SLOTS));
+    SGE(qsub("-masterq all.q@node1 -pe mpi " + 3 * Site.SLOTS)),
+    TORQUE(StandInTorque.qsub(MiniCluster.NODES, Site.SLOTS));
 
     public static final int SLOTS = 6;
 
