@@ -24,7 +24,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- For DirectDowncall and SignalTrap. src/dist/lib/jvm.options grants the same at run time. -->
+          <!-- For DirectLinker and SignalTrap. src/dist/lib/jvm.options grants the same at run time. -->
           <compilerArgs combine.children="append">
             <arg>--add-exports=java.base/jdk.internal.access=jlaunch.proxy</arg>
             <arg>--add-exports=java.base/jdk.internal.foreign.abi=jlaunch.proxy</arg>

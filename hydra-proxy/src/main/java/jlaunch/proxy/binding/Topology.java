@@ -137,6 +137,24 @@ public final class Topology {
         return new Topology(CpuList.common(cpus, allowed), kept, numaCpus, memoryNodes);
     }
 
+    /** The objects that some CPUs lie in, as PMIx writes a locality: {@code SK0:L30:CR2-3:HT4-7}. */
+    public String locality(BitSet bound) {
+        List<String> parts = new ArrayList<>();
+        List<Level> levels = List.of(
+                Level.SOCKET, Level.L3CACHE, Level.L2CACHE, Level.L1CACHE, Level.CORE, Level.HWTHREAD, Level.NUMA);
+        List<String> tags = List.of("SK", "L3", "L2", "L1", "CR", "HT", "NM");
+        for (Level level : levels) {
+            BitSet indexes = new BitSet();
+            for (int i = 0; i < objects(level).size(); i++) {
+                indexes.set(i, objects(level).get(i).intersects(bound));
+            }
+            if (!indexes.isEmpty()) {
+                parts.add(tags.get(levels.indexOf(level)) + CpuList.format(indexes));
+            }
+        }
+        return String.join(":", parts);
+    }
+
     public BitSet cpus() {
         return cpus;
     }

@@ -1,8 +1,8 @@
 package jlaunch.proxy.linux;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.io.File;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /** File descriptors. New ones close on exec. A negative result is minus errno. */
@@ -149,12 +149,15 @@ public final class Fd {
         if (Libc.syscall.call(SYS_CLOSE_RANGE, 3, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC) == 0) {
             return;
         }
-        for (String name : Objects.requireNonNull(new File("/proc/self/fd").list())) { // Before Linux 5.11.
-            int fd = Integer.parseInt(name);
+        for (int fd : allOpen()) { // Before Linux 5.11.
             if (fd > 2) {
                 Libc.fcntl.call(fd, F_SETFD, 1);
             }
         }
+    }
+
+    public static List<Integer> allOpen() {
+        return Proc.numbersIn("/proc/self/fd");
     }
 
     public static boolean isTerminal(int fd) {

@@ -20,13 +20,13 @@ import jlaunch.api.ByteText;
 public final class Native {
     static final boolean X86_64 = "amd64".equals(System.getProperty("os.arch"));
 
-    private static final boolean DIRECT =
+    static final boolean DIRECT =
             X86_64 && Object.class.getModule().isExported("jdk.internal.foreign.abi", Native.class.getModule());
 
     /** Takes the function, where to store errno, and the six arguments. */
-    private static final MethodHandle CALL = DIRECT ? DirectDowncall.link() : Portable.link();
+    private static final MethodHandle CALL = DIRECT ? DirectLinker.link() : Portable.link();
 
-    private static final long DLSYM = DIRECT ? DirectDowncall.dlsym() : Portable.dlsym();
+    private static final long DLSYM = DIRECT ? DirectLinker.dlsym() : Portable.dlsym();
     private static final int RTLD_LAZY_GLOBAL = 0x101;
     private static final ThreadLocal<NativeBuffer> ERRNO = ThreadLocal.withInitial(() -> new NativeBuffer(8));
 
@@ -57,7 +57,13 @@ public final class Native {
 
     /** Loads a shared library; returns its handle, or 0. */
     public static long open(String library) {
+        Libc.dlerror.address(); // Looking it up later would clear the error.
         return Libc.dlopen.pointer(NativeBuffer.scratch(library).address(), RTLD_LAZY_GLOBAL);
+    }
+
+    /** Why this thread's last {@link #open} failed. */
+    public static String lastOpenError() {
+        return stringAt(Libc.dlerror.pointer());
     }
 
     /** The address of a symbol in a library, or in the whole process for handle 0; 0 if there is none. */
@@ -85,7 +91,7 @@ public final class Native {
     }
 
     static long addressOf(ByteBuffer direct) {
-        return DIRECT ? DirectDowncall.addressOf(direct) : Portable.addressOf(direct);
+        return DIRECT ? DirectLinker.addressOf(direct) : Portable.addressOf(direct);
     }
 
     /** The same through the public linker: on aarch64, and in a JVM other than the distribution's. */

@@ -62,8 +62,12 @@ public final class Proc {
     }
 
     public static List<Integer> all() {
+        return numbersIn("/proc");
+    }
+
+    static List<Integer> numbersIn(String directory) {
         List<Integer> pids = new ArrayList<>();
-        for (String name : Objects.requireNonNull(new File("/proc").list())) {
+        for (String name : Objects.requireNonNull(new File(directory).list())) {
             Integer pid = Ints.tryParse(name);
             if (pid != null) {
                 pids.add(pid);

@@ -25,6 +25,16 @@ public final class Self {
         return (int) Libc.getuid.pointer();
     }
 
+    public static int gid() {
+        return (int) Libc.getgid.pointer();
+    }
+
+    /** Sets a variable for C libraries in this process. No child inherits it. */
+    public static void setNativeVariable(String name, String value) {
+        NativeBuffer both = NativeBuffer.scratch(name + "\0" + value);
+        Libc.setenv.call(both.address(), both.address() + name.length() + 1, 1);
+    }
+
     public static String hostName() {
         NativeBuffer name = NativeBuffer.scratch(256);
         Libc.gethostname.require(name.address(), 256);

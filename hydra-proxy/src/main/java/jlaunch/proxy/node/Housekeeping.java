@@ -1,9 +1,11 @@
 package jlaunch.proxy.node;
 
 import java.util.HexFormat;
+import java.util.List;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Proc;
 import jlaunch.proxy.linux.Self;
+import jlaunch.proxy.pmix.PmixHost;
 
 /** What a proxy sets up before its first job so that nothing outlives it, and takes down at its end. */
 final class Housekeeping {
@@ -13,6 +15,7 @@ final class Housekeeping {
     final int devNull = Fd.open("/dev/null", Fd.O_RDWR);
     final Scratch scratch;
     final Janitor janitor;
+    final PmixHost pmix;
 
     private final Node node;
     private final String token = HexFormat.of().formatHex(Self.randomBytes(8));
@@ -28,6 +31,22 @@ final class Housekeeping {
         janitor = new Janitor(node, MARK + "=" + token, scratch, devNull);
         sinceTicks = Proc.stat(janitor.pid()).map(Proc.Stat::started).orElse(Long.MAX_VALUE);
         all = straysAfter(janitor.pid());
+        pmix = new PmixHost(node.loop(), node.number(), node.host(), this::ownDirectory, this::marked);
+    }
+
+    /** Whether a process carries a mark that starts like this. */
+    static boolean isMarked(int pid, String mark) {
+        return ("\0" + Proc.text("/proc/" + pid + "/environ")).contains("\0" + MARK + "=" + mark);
+    }
+
+    private List<Integer> marked() {
+        return all.candidates().stream().filter(pid -> isMarked(pid, token)).toList();
+    }
+
+    /** No job has the number 0. */
+    private String ownDirectory() {
+        scratch.make(scratch.files(0));
+        return scratch.files(0);
     }
 
     String mark(int job, int world) {

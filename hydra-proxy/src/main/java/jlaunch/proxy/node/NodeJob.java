@@ -1,12 +1,17 @@
 package jlaunch.proxy.node;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import jlaunch.proxy.io.Deadline;
 import jlaunch.proxy.io.SignalTrap;
 import jlaunch.proxy.linux.Signals;
+import jlaunch.proxy.pmi.Attendance;
+import jlaunch.proxy.pmix.PmixWorld;
+import jlaunch.proxy.protocol.Call;
 import jlaunch.proxy.protocol.Command;
 import jlaunch.proxy.protocol.Event;
 import jlaunch.proxy.protocol.NodeSetup;
@@ -26,6 +31,7 @@ final class NodeJob {
 
     private final Runnable onEnded;
     private final Map<Integer, NodeWorld> worlds = new LinkedHashMap<>();
+    private final List<String> pmixWorlds = new ArrayList<>();
     private final Deadline kill;
     private boolean scheduled;
     private boolean abandoned;
@@ -66,9 +72,31 @@ final class NodeJob {
             signal(signal.signal());
         } else if (command instanceof Command.Stop stop) {
             stop(stop.graceMillis());
+        } else if (command instanceof Command.Introduce other) {
+            offerPmix(
+                    other.world(),
+                    List.of(),
+                    0,
+                    _ -> "",
+                    new Attendance(other.world().number(), uplink));
+        } else if (command instanceof Command.Ask ask && ask.call() instanceof Call.Fetch fetch) {
+            housekeeping.pmix.fetch(fetch, result -> send(new Event.Answer(id, ask.id(), result)));
         } else if (command instanceof Command.Survey) {
             inAllWorlds(world -> send(new Event.Standing(id, world.spec().number(), world.phases())));
         }
+    }
+
+    /** Makes a world known to the PMIx server for as long as the job is on this node. */
+    void offerPmix(
+            WorldSpec spec, List<Integer> ranks, int ranksBefore, IntFunction<String> locality, Attendance attendance) {
+        Scratch scratch = housekeeping.scratch;
+        Runnable makeFolders = () -> {
+            scratch.make(scratch.files(id));
+            scratch.make(scratch.memory(id));
+        };
+        pmixWorlds.add(spec.name());
+        housekeeping.pmix.add(
+                new PmixWorld(spec, ranks, ranksBefore, locality, scratch.files(id), makeFolders, attendance, uplink));
     }
 
     /** The launcher is gone or going: kill everything, and expect no more receipts for output. */
@@ -88,6 +116,7 @@ final class NodeJob {
         worlds.remove(number);
         if (worlds.isEmpty()) {
             kill.clear();
+            pmixWorlds.forEach(housekeeping.pmix::remove);
             housekeeping.scratch.remove(id);
         }
         send(new Event.Ended(id, number, statuses));

@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.linux.Proc;
 import jlaunch.proxy.linux.Signals;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmi.PmiWorld;
@@ -77,6 +76,10 @@ final class NodeWorld {
 
     List<Integer> localRanks() {
         return localRanks;
+    }
+
+    Attendance attendance() {
+        return attendance;
     }
 
     void start(WorldStart start) {
@@ -235,15 +238,11 @@ final class NodeWorld {
             sessions.add(rank.pid());
             rank.cutLifeline();
         }
-        String mark = Housekeeping.MARK + "=" + job.housekeeping.mark(job.id, spec.number());
+        String mark = job.housekeeping.mark(job.id, spec.number()) + "\0";
         if (strays == null) {
             drain();
         } else {
-            strays.sweep(
-                    (pid, session) -> sessions.contains(session)
-                            || Proc.strings(Proc.read("/proc/" + pid + "/environ"))
-                                    .contains(mark),
-                    this::drain);
+            strays.sweep((pid, session) -> sessions.contains(session) || Housekeeping.isMarked(pid, mark), this::drain);
         }
     }
 

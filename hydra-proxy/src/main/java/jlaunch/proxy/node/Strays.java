@@ -54,11 +54,15 @@ final class Strays {
         });
     }
 
+    /** At least the processes that this covers. */
+    List<Integer> candidates() {
+        return System.nanoTime() - since < RECENT_NANOS ? Proc.startedAfter(firstPid) : Proc.all();
+    }
+
     private boolean killSome(BiPredicate<Integer, Integer> belongs) {
-        List<Integer> candidates = System.nanoTime() - since < RECENT_NANOS ? Proc.startedAfter(firstPid) : Proc.all();
         int self = Self.pid();
         boolean any = false;
-        for (int pid : candidates) {
+        for (int pid : candidates()) {
             Optional<Proc.Stat> stat = node.children().isWatched(pid) ? Optional.empty() : Proc.stat(pid);
             // An older child came with the process, as in "exec jlaunch > >(tee log)".
             if (stat.isPresent()

@@ -3,10 +3,12 @@ package jlaunch.proxy.node;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import jlaunch.api.ByteText;
 import jlaunch.proxy.pmi.JobServices;
 import jlaunch.proxy.protocol.Call;
 import jlaunch.proxy.protocol.Command;
 import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.WorldSpec;
 
 /** One job's requests from this node to the launcher, and the answers that they wait for. */
 final class Uplink implements JobServices {
@@ -46,6 +48,12 @@ final class Uplink implements JobServices {
             aborted = true;
             node.launcher().accept(new Event.Failed(job, world, rank, status, cause, true, 0));
         }
+    }
+
+    @Override
+    public void print(WorldSpec world, int rank, boolean stderr, String lines) {
+        boolean apart = stderr && !world.streams().merged();
+        node.launcher().accept(new Event.Output(job, world.number(), rank, apart, ByteText.encode(lines), false));
     }
 
     @Override

@@ -64,6 +64,9 @@ final class WorldStart {
             throw LaunchException.input(ranks.size() + " ranks need " + needed + " open files, but the hard limit is "
                     + Limit.NOFILE.soft() + " (ulimit -Hn)");
         }
+        if (spec.pmix().offered()) {
+            job.housekeeping.pmix.prepareFor(spec);
+        }
         RankLimits limits = RankLimits.of(spec.caller());
         if (!limits.shortfalls().isEmpty()) {
             job.uplink.notice(
@@ -88,6 +91,9 @@ final class WorldStart {
                 Environment.of(shared.getFirst()),
                 ranksBefore,
                 ranks.size());
+        if (spec.pmix().offered()) {
+            job.offerPmix(spec, ranks, ranksBefore, placement::locality, world.attendance());
+        }
         Fd.hideAllFromChildren();
         starters.forEach((app, starter) -> starter.inPlace(() -> {
             for (; next < ranks.size() && spec.appOf(ranks.get(next)) == app; next++) {
@@ -109,7 +115,8 @@ final class WorldStart {
             }
         });
         Map<String, String> settings = new LinkedHashMap<>(setup.settings());
-        settings.replaceAll((_, value) -> value.replace(NodeSetup.PRIVATE_DIRECTORY, directory));
+        settings.replaceAll((_, value) -> value.replace(NodeSetup.PRIVATE_DIRECTORY, directory)
+                .replace(NodeSetup.SHARED_MEMORY, job.housekeeping.scratch.memory(job.id)));
         return settings;
     }
 
@@ -147,6 +154,9 @@ final class WorldStart {
         own.put("MPI_LOCALRANKID", Integer.toString(local));
         own.put("MPI_LOCALNRANKS", Integer.toString(ranks.size()));
         own.put(Housekeeping.MARK, job.housekeeping.mark(job.id, spec.number()));
+        if (spec.pmix().offered()) {
+            job.housekeeping.pmix.addVariables(spec, rank, local, ranks.size(), own);
+        }
         if (!spec.parent().isEmpty()) {
             own.put("PMI_SPAWNED", "1");
         }

@@ -3,6 +3,7 @@ package jlaunch.proxy.pmi;
 import java.util.function.Consumer;
 import jlaunch.proxy.protocol.Call;
 import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.protocol.WorldSpec;
 
 /** What the PMI and PMIx servers need from the job on their node. */
 public interface JobServices {
@@ -17,13 +18,17 @@ public interface JobServices {
     /** Ends the job. The cause continues "rank 3 on n1 ...". */
     void abort(int world, int rank, int status, String cause);
 
+    /** Adds whole lines to a rank's output. */
+    void print(WorldSpec world, int rank, boolean stderr, String lines);
+
     void notice(Event.Notice.Kind kind, String text);
 
     /** {@code MPI_Abort} in any protocol. A code such as 256 must not pass for success. */
     default void mpiAbort(int world, int rank, int code, String message) {
         int status = code != 0 && (code & 0xFF) == 0 ? 1 : code & 0xFF;
         // The libraries' stock message only repeats the call, and they have printed it already.
-        boolean stock = message.isBlank() || message.contains("MPI_Abort") || message.equals("N/A");
+        boolean stock =
+                message.isBlank() || message.contains("MPI_Abort") || message.equals("N/A") || message.equals("abort");
         String detail = stock ? "" : ": " + message.strip().lines().findFirst().orElse("");
         abort(world, rank, status, "called MPI_Abort with code " + code + detail);
     }

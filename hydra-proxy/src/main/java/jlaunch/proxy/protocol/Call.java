@@ -16,7 +16,6 @@ public sealed interface Call {
             case 2 -> new Lookup(in.string(), in.number());
             case 3 -> new Unpublish(in.string());
             case 4 -> new Fetch(in.string(), in.number());
-            case 5 -> new Describe(in.string());
             default -> throw Decoder.malformed();
         };
     }
@@ -79,14 +78,6 @@ public sealed interface Call {
         @Override
         public void write(Encoder out) {
             out.number(4).string(world).number(rank);
-        }
-    }
-
-    /** Gives another world of the job, as an encoded {@link Command.Start}. */
-    record Describe(String world) implements Call {
-        @Override
-        public void write(Encoder out) {
-            out.number(5).string(world);
         }
     }
 }

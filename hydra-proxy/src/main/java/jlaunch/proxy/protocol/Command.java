@@ -34,6 +34,7 @@ public sealed interface Command {
             case 11 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
             case 12 -> new Ask(job, in.number(), Call.read(in));
             case 13 -> new Examine();
+            case 14 -> new Introduce(job, WorldSpec.read(in));
             default -> throw Decoder.malformed();
         };
     }
@@ -89,6 +90,14 @@ public sealed interface Command {
         @Override
         public void write(Encoder out) {
             world.write(out.number(3));
+        }
+    }
+
+    /** Another world of the job, with no rank on the node: PMIx must know a world before ranks can connect to it. */
+    record Introduce(int job, WorldSpec world) implements Command {
+        @Override
+        public void write(Encoder out) {
+            world.write(out.number(14));
         }
     }
 

@@ -26,6 +26,9 @@ public record NodeSetup(
     /** In a setting's value, stands for a directory on the node that lasts as long as the job. */
     public static final String PRIVATE_DIRECTORY = "<private directory>";
 
+    /** Likewise in shared memory. It exists once a rank has called the PMIx server. */
+    public static final String SHARED_MEMORY = "<private shared memory>";
+
     public static final NodeSetup NONE = new NodeSetup(Map.of(), Map.of(), new int[0], 0, List.of(), List.of());
 
     public void write(Encoder out) {

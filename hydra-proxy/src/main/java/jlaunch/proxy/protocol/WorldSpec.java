@@ -39,9 +39,11 @@ public record WorldSpec(
     /**
      * Whether the ranks may speak PMIx.
      *
-     * @param library the libpmix of a program known to speak it, to load while the ranks start; or empty
+     * @param expected whether they are known to, so that the server can start while they do
+     * @param library the libpmix that they use, if known; or empty
+     * @param insisted whether the user named that library, so that no other will do
      */
-    public record Pmix(boolean offered, boolean expected, String library) {}
+    public record Pmix(boolean offered, boolean expected, String library, boolean insisted) {}
 
     /**
      * How the ranks' streams are served.
@@ -95,7 +97,7 @@ public record WorldSpec(
         out.strings(nodeVariables).flag(scheduled);
         binding.write(out);
         out.map(preset).number(universe).string(parent).number(parentRank);
-        out.flag(pmix.offered).flag(pmix.expected).string(pmix.library);
+        out.flag(pmix.offered).flag(pmix.expected).string(pmix.library).flag(pmix.insisted);
         out.number(streams.stdinRank).flag(streams.stdinLent);
         out.number(streams.window).flag(streams.wholeLines).flag(streams.merged);
     }
@@ -116,7 +118,7 @@ public record WorldSpec(
                 in.number(),
                 in.string(),
                 in.number(),
-                new Pmix(in.flag(), in.flag(), in.string()),
+                new Pmix(in.flag(), in.flag(), in.string(), in.flag()),
                 new Streams(in.number(), in.flag(), in.number(), in.flag(), in.flag()));
     }
 }

@@ -74,6 +74,12 @@ public final class Placement {
         }
     }
 
+    /** Empty for a rank that is not bound. */
+    public String locality(int localRank) {
+        BitSet own = of(localRank).cpus();
+        return own.isEmpty() ? "" : machine.topology().locality(own);
+    }
+
     public String describe(int localRank) {
         return of(localRank).describe(machine.topology());
     }

@@ -60,10 +60,6 @@ final class Broker {
             spawner.accept(spawn, answer);
         } else if (call instanceof Call.Fetch fetch) {
             forward(fetch, answer);
-        } else if (call instanceof Call.Describe describe) {
-            answer.accept(named(describe.world())
-                    .map(world -> new Call.Result(true, new Command.Start(job, world.spec).encode()))
-                    .orElse(Call.Result.REFUSED));
         }
     }
 

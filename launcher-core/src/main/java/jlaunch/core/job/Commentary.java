@@ -78,8 +78,12 @@ final class Commentary {
         }
     }
 
-    void ended(List<World> worlds, String lastHost) {
+    void ended(List<World> worlds, String lastHost, boolean succeeded) {
         sayWarnings();
+        if (succeeded && !worlds.isEmpty() && worlds.getFirst().ranAsSingletons()) {
+            say.accept("no rank called MPI_Init through jlaunch. If each took itself for rank 0 of 1, this "
+                    + worlds.getFirst().plan.mpi().label() + " is built or set up for another launcher");
+        }
         endPhase("running", lastHost.isEmpty() ? "" : " (last: " + lastHost + ")");
         if (asked.printExitCodes()) {
             worlds.forEach(world -> say.accept("exit codes: " + world.exitCodes()));

@@ -154,6 +154,7 @@ public final class Job {
             cluster.lendStdin(id, 0);
         }
         world.start(id, cluster);
+        worlds.forEach(other -> world.meet(other, id, cluster));
         if (!streams.stdinLent() && streams.stdinRank() != WorldSpec.Streams.NO_RANK) {
             int[] readers = streams.stdinRank() < 0 ? world.nodes : new int[] {world.nodeOf(streams.stdinRank())};
             stdin = new StdinPump(context.loop(), cluster, id, readers, error -> fail(SYSTEM, error));
@@ -319,7 +320,7 @@ public final class Job {
             reported = true;
             timeLimit.clear();
             ending.cancel();
-            commentary.ended(worlds, lastHost);
+            commentary.ended(worlds, lastHost, !verdict.hasFailed());
             Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "");
             context.loop().post(() -> onOutcome.accept(outcome));
         }

@@ -55,6 +55,22 @@ final class World {
         cluster.send(nodes, new Command.Start(job, spec));
     }
 
+    /** Tells the nodes that have only one of two running worlds about the other, if they may speak PMIx. */
+    void meet(World other, int job, Nodes cluster) {
+        if (spec.pmix().offered() && other.spec.pmix().offered() && other.runningNodes() > 0) {
+            introduceTo(other, job, cluster);
+            other.introduceTo(this, job, cluster);
+        }
+    }
+
+    private void introduceTo(World other, int job, Nodes cluster) {
+        int[] strangers =
+                Arrays.stream(other.nodes).filter(node -> !runsOn(node)).toArray();
+        if (strangers.length > 0) {
+            cluster.send(strangers, new Command.Introduce(job, spec));
+        }
+    }
+
     boolean runsOn(int node) {
         return running.containsKey(node);
     }
@@ -84,6 +100,14 @@ final class World {
         boolean news = inits < fewestInits;
         fewestInits = Math.min(fewestInits, inits);
         return news;
+    }
+
+    /**
+     * Whether a program that links an MPI library ended well on several ranks without talking to jlaunch, which is what a
+     * library that takes each rank for a job of its own looks like.
+     */
+    boolean ranAsSingletons() {
+        return plan.mpi().linked() && spec.map().size() > 1 && fewestInits == 0;
     }
 
     int nodeOf(int rank) {

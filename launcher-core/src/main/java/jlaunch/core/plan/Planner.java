@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.core.cluster.Grant;
@@ -115,7 +116,8 @@ public final class Planner {
                 .filter(_ -> expected)
                 .flatMap(path -> SharedLibraries.resolve(path, "libpmix.so.2", user))
                 .orElse("");
-        return new WorldSpec.Pmix(maySpeakPmix(mpi), expected, library);
+        Optional<String> named = user.get("JLAUNCH_PMIX_LIBRARY");
+        return new WorldSpec.Pmix(maySpeakPmix(mpi), expected, named.orElse(library), named.isPresent());
     }
 
     private static WorldSpec.Streams streams(LaunchRequest request, Grant grant, int number, Wiring wiring) {
