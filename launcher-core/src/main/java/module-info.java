@@ -6,4 +6,7 @@ module jlaunch.core {
     requires static org.jspecify;
     requires transitive jlaunch.proxy;
     requires org.yaml.snakeyaml;
+
+    exports jlaunch.core.api;
+    exports jlaunch.core.job;
 }

@@ -25,10 +25,7 @@ public record Invocation(String program, List<String> arguments, Environment env
             Signals.send(Integer.parseInt(witness), Signals.KILL);
         }
         return new Invocation(
-                installation() + "/bin/jlaunch",
-                words.subList(words.size() - argumentCount, words.size()),
-                environment,
-                ignored);
+                startScript(), words.subList(words.size() - argumentCount, words.size()), environment, ignored);
     }
 
     /** How long this process has existed, to within 10 ms. */
@@ -41,6 +38,15 @@ public record Invocation(String program, List<String> arguments, Environment env
     /** The top of the installed tree. */
     public static String installation() {
         return System.getProperty("jlaunch.home", "");
+    }
+
+    /** For a JVM that the start script did not start. */
+    public static void setInstallation(String path) {
+        System.setProperty("jlaunch.home", path);
+    }
+
+    public static String startScript() {
+        return installation() + "/bin/jlaunch";
     }
 
     public boolean ignores(int signal) {

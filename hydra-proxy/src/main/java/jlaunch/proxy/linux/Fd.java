@@ -25,6 +25,7 @@ public final class Fd {
     private static final int F_SETSIG = 10;
     private static final int F_DUPFD_CLOEXEC = 1030;
     private static final int F_SETPIPE_SZ = 1031;
+    private static final int LOCK_EXCLUSIVE_AT_ONCE = 6;
     private static final int POLLIN = 1;
     private static final int POLLOUT = 4;
     private static final int SYS_CLOSE_RANGE = 436;
@@ -137,9 +138,9 @@ public final class Fd {
         Libc.fcntl.call(fd, F_SETPIPE_SZ, size);
     }
 
-    /** Has the kernel kill a process group when the write end of this pipe closes, even by its owner's death. */
-    public static void killGroupOnHangUp(int readEnd, int group) {
-        Libc.fcntl.call(readEnd, F_SETOWN, -group);
+    /** Has the kernel kill a process, or for a negative pid its group, when the write end of this pipe closes, even by its owner's death. */
+    public static void killOnHangUp(int readEnd, int pid) {
+        Libc.fcntl.call(readEnd, F_SETOWN, pid);
         Libc.fcntl.call(readEnd, F_SETSIG, Signals.KILL);
         Libc.fcntl.call(readEnd, F_SETFL, O_ASYNC);
     }
@@ -158,6 +159,19 @@ public final class Fd {
 
     public static List<Integer> allOpen() {
         return Proc.numbersIn("/proc/self/fd");
+    }
+
+    /** The size of a file; 0 for a pipe or device. */
+    public static long size(int fd) {
+        NativeBuffer stat = NativeBuffer.scratch(256);
+        return Libc.syscall.call(SYS_FSTAT, fd, stat.address()) == 0
+                ? stat.bytes().getLong(48)
+                : 0;
+    }
+
+    /** Locks a file until this process ends, unless another has it locked. A file system without locks has no other. */
+    public static boolean isLockedByAnother(int fd) {
+        return Libc.flock.call(fd, LOCK_EXCLUSIVE_AT_ONCE) == -Errno.EAGAIN;
     }
 
     public static boolean isTerminal(int fd) {

@@ -22,6 +22,7 @@ enum Libc {
     eventfd_write,
     fchdir,
     fcntl,
+    flock,
     free,
     getcwd,
     getgid,

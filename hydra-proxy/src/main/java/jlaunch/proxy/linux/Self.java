@@ -35,6 +35,14 @@ public final class Self {
         Libc.setenv.call(both.address(), both.address() + name.length() + 1, 1);
     }
 
+    /** Whether this process has a terminal and is in its foreground job. */
+    public static boolean isInForeground() {
+        int terminal = Fd.open("/dev/tty", Fd.O_RDONLY | Fd.O_NONBLOCK);
+        boolean foreground = terminal >= 0 && !Fd.isBackgroundTerminal(terminal);
+        Fd.close(terminal);
+        return foreground;
+    }
+
     public static String hostName() {
         NativeBuffer name = NativeBuffer.scratch(256);
         Libc.gethostname.require(name.address(), 256);

@@ -32,6 +32,11 @@ public final class Signals {
         return signal >= 1 && signal <= NAMES.size() ? "SIG" + NAMES.get(signal - 1) : "signal " + signal;
     }
 
+    /** Whether a signal asks for an end, and is not just a notice. */
+    public static boolean endsJobs(int signal) {
+        return signal == INT || signal == TERM || signal == HUP || signal == QUIT;
+    }
+
     public static void send(int pid, int signal) {
         Libc.kill.call(pid, signal);
     }

@@ -17,7 +17,8 @@ import jlaunch.api.ByteText;
  * could end the JVM in that moment are set by util-linux's {@code prlimit} on the way to the program instead.
  */
 public final class Spawn {
-    private static final int SETSIGDEF_SETSIGMASK_SETSID = 0x04 | 0x08 | 0x80;
+    private static final int SETSIGDEF_SETSIGMASK = 0x04 | 0x08;
+    private static final int SETSID = 0x80;
     private static final int X_OK = 1;
     private static final int SIGSET_SIZE = 128;
 
@@ -31,6 +32,9 @@ public final class Spawn {
     private final List<byte[]> environment;
     private final Map<Integer, Integer> descriptors = new LinkedHashMap<>();
     private Map<Limit, Long> limits = Map.of();
+
+    private int flags = SETSIGDEF_SETSIGMASK | SETSID;
+    private long leftIgnored;
 
     /** The environment is a list of encoded {@code NAME=value} entries. */
     public Spawn(List<byte[]> environment) {
@@ -51,6 +55,36 @@ public final class Spawn {
     /** The soft limits in which the child differs from this process. */
     public void limit(Map<Limit, Long> softLimits) {
         limits = softLimits;
+    }
+
+    /** Makes the child part of this process's job instead, and leaves it these ignored signals, SIGHUP lowest. */
+    public void stayInSession(long ignoredSignals) {
+        flags = SETSIGDEF_SETSIGMASK;
+        leftIgnored = ignoredSignals;
+    }
+
+    /** As {@link #start}, but a script without "#!" goes to sh, as with {@code execvp}. */
+    public int startProgramOrScript(String program, List<String> arguments) {
+        int pid = start(program, arguments);
+        if (pid != -Errno.ENOEXEC || !isText(program)) {
+            return pid;
+        }
+        List<String> throughShell = new ArrayList<>(List.of("sh", "--", program));
+        throughShell.addAll(arguments.subList(1, arguments.size()));
+        return start("/bin/sh", throughShell);
+    }
+
+    private static boolean isText(String path) {
+        int fd = Fd.open(path, Fd.O_RDONLY);
+        byte[] start = new byte[128];
+        int count = Fd.read(fd, start);
+        Fd.close(fd);
+        for (int i = 0; i < count; i++) {
+            if (start[i] == 0) {
+                return false;
+            }
+        }
+        return count >= 0;
     }
 
     /** Returns the child's pid, or minus errno. */
@@ -83,12 +117,12 @@ public final class Spawn {
         long base = memory.address();
 
         Libc.posix_spawnattr_init.call(base + ATTRIBUTES);
-        Libc.posix_spawnattr_setflags.call(base + ATTRIBUTES, SETSIGDEF_SETSIGMASK_SETSID);
+        Libc.posix_spawnattr_setflags.call(base + ATTRIBUTES, flags);
         byte[] signals = new byte[SIGSET_SIZE];
         memory.bytes().put(SIGNALS, signals);
         Libc.posix_spawnattr_setsigmask.call(base + ATTRIBUTES, base + SIGNALS);
         Arrays.fill(signals, (byte) -1); // Not sigfillset: glibc would leave its own two signals ignored.
-        memory.bytes().put(SIGNALS, signals);
+        memory.bytes().put(SIGNALS, signals).putLong(SIGNALS, ~leftIgnored);
         Libc.posix_spawnattr_setsigdefault.call(base + ATTRIBUTES, base + SIGNALS);
 
         Libc.posix_spawn_file_actions_init.call(base + ACTIONS);

@@ -34,7 +34,6 @@ final class NodeJob {
     private final List<String> pmixWorlds = new ArrayList<>();
     private final Deadline kill;
     private boolean scheduled;
-    private boolean abandoned;
 
     NodeJob(Node node, Housekeeping housekeeping, int id, Runnable onEnded) {
         this.node = node;
@@ -81,6 +80,8 @@ final class NodeJob {
                     new Attendance(other.world().number(), uplink));
         } else if (command instanceof Command.Ask ask && ask.call() instanceof Call.Fetch fetch) {
             housekeeping.pmix.fetch(fetch, result -> send(new Event.Answer(id, ask.id(), result)));
+        } else if (command instanceof Command.Abandon) {
+            abandon();
         } else if (command instanceof Command.Survey) {
             inAllWorlds(world -> send(new Event.Standing(id, world.spec().number(), world.phases())));
         }
@@ -101,15 +102,12 @@ final class NodeJob {
 
     /** The launcher is gone or going: kill everything, and expect no more receipts for output. */
     void abandon() {
-        abandoned = true;
-        inAllWorlds(NodeWorld::discardOutput);
         stop(0);
+        inAllWorlds(NodeWorld::discardOutput);
     }
 
     void send(Event event) {
-        if (!abandoned) {
-            node.launcher().accept(event);
-        }
+        node.launcher().accept(event);
     }
 
     void worldEnded(int number, List<Integer> statuses) {

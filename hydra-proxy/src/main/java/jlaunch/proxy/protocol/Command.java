@@ -18,7 +18,11 @@ public sealed interface Command {
 
     static Command decode(byte[] bytes) {
         Decoder in = new Decoder(bytes);
-        int job = in.number();
+        return read(in.number(), in);
+    }
+
+    /** Reads what {@link #write} wrote, as a command about the given job. */
+    static Command read(int job, Decoder in) {
         return switch (in.number()) {
             case 0 -> new Shutdown();
             case 1 -> new Adopt(Subtree.read(in));
@@ -35,6 +39,7 @@ public sealed interface Command {
             case 12 -> new Ask(job, in.number(), Call.read(in));
             case 13 -> new Examine();
             case 14 -> new Introduce(job, WorldSpec.read(in));
+            case 15 -> new Abandon(job);
             default -> throw Decoder.malformed();
         };
     }
@@ -122,6 +127,14 @@ public sealed interface Command {
         @Override
         public void write(Encoder out) {
             out.number(6).number(graceMillis);
+        }
+    }
+
+    /** Nobody follows the job any more: kill it, and drop its output. */
+    record Abandon(int job) implements Command {
+        @Override
+        public void write(Encoder out) {
+            out.number(15);
         }
     }
 

@@ -33,7 +33,7 @@ public final class Rank {
             PmiWorld world) {
         this.number = number;
         this.pid = pid;
-        Fd.killGroupOnHangUp(wiring.take(Wiring.LIFELINE_FD).theirs(), pid);
+        Fd.killOnHangUp(wiring.take(Wiring.LIFELINE_FD).theirs(), -pid);
         lifeline = wiring.take(Wiring.LIFELINE_FD).ours();
         stdout = new OutputPipe(loop, wiring.take(1).ours(), streams, outputs.apply(false));
         stderr = new OutputPipe(loop, wiring.take(2).ours(), streams, outputs.apply(true));

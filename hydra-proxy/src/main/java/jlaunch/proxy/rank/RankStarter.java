@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import jlaunch.api.Words;
 import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Limit;
 import jlaunch.proxy.linux.ProgramSearch;
 import jlaunch.proxy.linux.Self;
@@ -82,30 +81,12 @@ public final class RankStarter {
         spawn.give(0, stdin);
         wiring.attach(spawn);
         spawn.limit(limits);
-        int pid = spawn.start(program, app.arguments());
-        if (pid == -Errno.ENOEXEC && isText(program)) { // A script without "#!", which execvp gives to sh too.
-            List<String> throughShell = new ArrayList<>(List.of("sh", program));
-            throughShell.addAll(app.arguments().subList(1, app.arguments().size()));
-            pid = spawn.start("/bin/sh", throughShell);
-        }
+        int pid = spawn.startProgramOrScript(program, app.arguments());
         if (pid < 0) {
             String lacking = "its interpreter is missing, or its first line ends in a carriage return";
             throw cannotRun(-pid, pid == -Errno.ENOENT ? lacking : Errno.text(-pid));
         }
         return pid;
-    }
-
-    private static boolean isText(String path) {
-        int fd = Fd.open(path, Fd.O_RDONLY);
-        byte[] start = new byte[128];
-        int count = Fd.read(fd, start);
-        Fd.close(fd);
-        for (int i = 0; i < count; i++) {
-            if (start[i] == 0) {
-                return false;
-            }
-        }
-        return count >= 0;
     }
 
     private Refusal cannotRun(int errno, String why) {

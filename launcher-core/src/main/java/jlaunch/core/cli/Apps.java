@@ -30,7 +30,7 @@ public final class Apps {
             "HYDI_CONTROL_FD",
             "I_MPI_PMI_LIBRARY", // It would take Intel MPI to the scheduler's PMI server.
             "JLAUNCH_JOB",
-            "JLAUNCH_KEPT",
+            "JLAUNCH_KEPT*",
             FilledVariables.MARK);
 
     /** Among those, the user's own choices. */

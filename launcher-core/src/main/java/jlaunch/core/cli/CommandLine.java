@@ -48,7 +48,8 @@ public record CommandLine(Options global, List<Segment> segments) {
         }
 
         private int program(List<String> words, int start) {
-            int colon = words.subList(start, words.size()).indexOf(":");
+            boolean kept = global.stream().anyMatch(given -> given.option() == Option.KEEP);
+            int colon = kept ? -1 : words.subList(start, words.size()).indexOf(":");
             int end = colon < 0 ? words.size() : start + colon;
             if (end == start || (end == words.size() - 1 && !inFile)) {
                 throw LaunchException.input(

@@ -11,10 +11,14 @@ import jlaunch.core.cluster.Scheduler;
 import jlaunch.core.doctor.Doctor;
 import jlaunch.core.job.Job;
 import jlaunch.core.job.Outcome;
+import jlaunch.core.job.Session;
+import jlaunch.core.keep.Keeper;
+import jlaunch.core.keep.KeptCluster;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
+import jlaunch.core.tasks.Tasks;
 import jlaunch.proxy.Version;
 import jlaunch.proxy.fleet.ProxyArguments;
 import jlaunch.proxy.io.Children;
@@ -58,7 +62,8 @@ public final class Main {
 
     private static int dispatch(Shell shell) {
         Environment environment = shell.invocation().environment();
-        CommandLine line = CommandLine.parse(shell.invocation().arguments(), environment);
+        CommandLine line =
+                KeptOptions.inherit(CommandLine.parse(shell.invocation().arguments(), environment));
         Options options = Apps.seeingOwnVariables(line.global(), environment);
         if (options.has(Option.HELP) || options.has(Option.VERSION)) {
             shell.console().print(options.value(Option.HELP, Help::text).orElse("jlaunch " + Version.NUMBER + "\n"));
@@ -82,25 +87,58 @@ public final class Main {
             return Doctor.run(shell, line, caller, site);
         }
 
+        if (options.has(Option.TASKS) || options.has(Option.KEEP)) {
+            return runMany(shell, line, caller, site);
+        }
+        for (Options.Given given : options.all()) {
+            if (given.option().section == Option.Section.MANY) {
+                throw LaunchException.input(given.spelled() + " goes with --tasks");
+            }
+        }
         LaunchRequest request = Requests.launch(line, caller, site);
-        Resources resources = Resources.find(Requests.cluster(
-                options,
-                caller.environment(),
-                site,
-                shell.invocation().program(),
-                request.map().hosts()));
         if (options.has(Option.EXPLAIN)) {
-            return new Explain(shell, request, resources)
+            return new Explain(
+                            shell,
+                            request,
+                            shell.resources(options, caller, site, request.map().hosts()))
                     .run(options.value(Option.EXPLAIN).orElse(""));
         }
-        Scheduler scheduler = Scheduler.alone(resources.pool());
-        return launch(
-                shell, shell.open(resources, scheduler, request.supervision().verbose()), request);
+        Cluster cluster = KeptCluster.attach(shell.loop(), environment).orElseGet(() -> {
+            Resources resources =
+                    shell.resources(options, caller, site, request.map().hosts());
+            return shell.open(
+                    resources,
+                    Scheduler.alone(resources.pool()),
+                    request.supervision().verbose());
+        });
+        return launch(shell, cluster, request);
+    }
+
+    private static int runMany(Shell shell, CommandLine line, Caller caller, Site site) {
+        Options options = line.global();
+        if (options.has(Option.EXPLAIN)
+                || (options.has(Option.TASKS)
+                        && (options.has(Option.KEEP) || !line.segments().isEmpty()))) {
+            throw LaunchException.input(
+                    "--tasks, --keep and --explain exclude each other, and --tasks takes no program");
+        }
+        if (options.has(Option.TASKS)) {
+            Resources resources = shell.resources(options, caller, site, Layout.hosts(options));
+            return Tasks.run(shell, options, new TaskLines(options, caller, site), resources);
+        }
+        if (line.segments().isEmpty()) {
+            throw LaunchException.input("--keep needs a command, such as a script or a shell");
+        }
+        Options all = line.segments().getFirst().options().over(options.all()).over(options.environment());
+        Caller inside = caller.withEnvironment(
+                KeptOptions.passOn(all, shell.invocation().environment()));
+        Resources resources = shell.resources(all, caller, site, Layout.hosts(all));
+        return Keeper.run(shell, line.segments().getFirst().command(), inside, resources, all.isOn(Option.VERBOSE));
     }
 
     private static int launch(Shell shell, Cluster cluster, LaunchRequest request) {
         List<Outcome> outcome = new ArrayList<>();
-        Job job = new Job(new Job.Context(shell.loop(), cluster, shell.console(), false), request, ended -> {
+        Job job = new Session(shell.loop(), cluster, shell.console(), false).submit(request, ended -> {
             outcome.add(ended);
             ended.messages().forEach(shell.console()::say);
             cluster.close(shell.loop()::stop);

@@ -4,6 +4,7 @@ import static jlaunch.core.cli.Option.Section.BINDING;
 import static jlaunch.core.cli.Option.Section.ENVIRONMENT;
 import static jlaunch.core.cli.Option.Section.FAILURE;
 import static jlaunch.core.cli.Option.Section.HARMLESS;
+import static jlaunch.core.cli.Option.Section.MANY;
 import static jlaunch.core.cli.Option.Section.MODES;
 import static jlaunch.core.cli.Option.Section.RANKS;
 import static jlaunch.core.cli.Option.Section.REFUSED;
@@ -154,6 +155,14 @@ public enum Option {
             "I_MPI_HYDRA_BRANCH_COUNT"),
     REMOTE_PATH(STARTING, "--remote-path", "PATH", "where jlaunch is on the other nodes", "JLAUNCH_REMOTE_PATH"),
 
+    TASKS(MANY, "--tasks", "FILE", "run the launches of a file, one a line, side by side; - reads stdin"),
+    TASK_OUTPUT(MANY, "--task-output", "DIR", "write task N's output to DIR/N.out and DIR/N.err"),
+    TASK_LOG(MANY, "--task-log", "FILE", "record finished tasks here (the task file's name and .jlaunch-log)"),
+    RESUME(MANY, "--resume", "[failed]", "skip the tasks that the log has as finished, or only as succeeded"),
+    RETRIES(MANY, "--retries", "N", "run a failed task again, up to N times"),
+    FAIL_FAST(MANY, "--fail-fast", "", "end all tasks when one has failed"),
+    KEEP(MANY, "--keep", "", "run PROGRAM, a script or shell, with the proxies kept for each jlaunch inside it"),
+
     EXPLAIN(MODES, "--explain", "[json]", "print the plan and start no rank"),
     DOCTOR(MODES, "--doctor", "[json]", "check the nodes' fabrics and limits"),
     COMPARE_SSH(MODES, "--compare-ssh", "", "with --doctor in a batch job: compare with an ssh login"),
@@ -262,6 +271,15 @@ public enum Option {
     /** How many words must follow it. */
     int arity() {
         return values.isEmpty() || values.startsWith("[") ? 0 : values.contains(" ") ? 2 : 1;
+    }
+
+    /** Whether it says how proxies are started and watched. */
+    boolean isAboutProxies() {
+        return section == STARTING || this == START_TIMEOUT || this == PEER_TIMEOUT;
+    }
+
+    boolean namesHosts() {
+        return this == HOSTS || this == HOST || this == HOST_FILE;
     }
 
     /** Whether it applies only to the program that it stands before. */

@@ -14,6 +14,13 @@ import jlaunch.api.Words;
 public final class Options {
     /** One use of an option, or of a variable in its place; {@code spelled} is what the user wrote. */
     public record Given(Option option, String spelled, List<String> values) {
+        /** As it could be typed again. */
+        List<String> words() {
+            List<String> words = new ArrayList<>(List.of(spelled));
+            words.addAll(values);
+            return option.arity() == 0 ? List.of(String.join("=", words)) : words;
+        }
+
         String value() {
             return values.isEmpty() ? "" : values.getFirst();
         }

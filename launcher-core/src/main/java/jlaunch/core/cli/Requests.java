@@ -119,13 +119,17 @@ public final class Requests {
     private static OutputRequest output(Options options) {
         String label = options.value(Option.PREPEND, RankPattern::new)
                 .map(RankPattern::text)
-                .orElse(options.isOn(Option.TAG_OUTPUT) ? "[1,%r]<%s>:" : options.isOn(Option.LABEL) ? "[%r] " : "");
+                .orElse(
+                        options.isOn(Option.TAG_OUTPUT)
+                                ? "[1,%r]<%s>:"
+                                : options.isOn(Option.LABEL) ? RankPattern.LABEL : "");
         label = options.isOn(Option.TIMESTAMP) ? "%t " + label : label;
         return new OutputRequest(
                 label.isEmpty() ? Optional.empty() : Optional.of(new RankPattern(label)),
                 options.value(Option.OUT_FILE, RankPattern::new),
                 options.value(Option.ERR_FILE, RankPattern::new),
-                options.isOn(Option.MERGE));
+                options.isOn(Option.MERGE),
+                false);
     }
 
     private static int stdinRank(String value) {

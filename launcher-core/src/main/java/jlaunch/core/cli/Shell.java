@@ -9,12 +9,15 @@ import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
 import jlaunch.core.cluster.Scheduler;
 import jlaunch.core.job.Outcome;
+import jlaunch.core.map.HostEntry;
 import jlaunch.core.output.Console;
+import jlaunch.core.site.Site;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.io.Invocation;
 import jlaunch.proxy.io.SignalTrap;
 import jlaunch.proxy.linux.Signals;
+import jlaunch.proxy.protocol.Caller;
 
 /** What every mode of the {@code jlaunch} command runs on: the event loop, the console, and the process's signals. */
 public final class Shell {
@@ -52,6 +55,11 @@ public final class Shell {
 
     public Console console() {
         return console;
+    }
+
+    /** The allocation, and the way to its nodes. {@code hosts} are those given for all launches. */
+    public Resources resources(Options options, Caller caller, Site site, List<HostEntry> hosts) {
+        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts));
     }
 
     /** A cluster whose slow start shows on a terminal. */

@@ -57,8 +57,8 @@ final class Ending {
         next = new Deadline(loop);
     }
 
-    static boolean ends(int signal) {
-        return signal == Signals.INT || signal == Signals.TERM || signal == Signals.HUP || signal == Signals.QUIT;
+    boolean wasInterrupted() {
+        return interrupted;
     }
 
     /** Whether the job is on its way out, so that nothing new may start. */
@@ -91,8 +91,8 @@ final class Ending {
         if (repeat) {
             return;
         }
-        impatient |= ends(signal);
-        if (outputOnly && ends(signal)) {
+        impatient |= Signals.endsJobs(signal);
+        if (outputOnly && Signals.endsJobs(signal)) {
             job.overdue(signal, "");
             now();
             return;
@@ -104,7 +104,7 @@ final class Ending {
             return;
         }
         job.signalRanks(signal);
-        if (ends(signal) && !interrupted && !stopping) {
+        if (Signals.endsJobs(signal) && !interrupted && !stopping) {
             interrupted = true;
             long millis = grace.orElse(SIGNAL_GRACE_MILLIS);
             next.set(millis, () -> {

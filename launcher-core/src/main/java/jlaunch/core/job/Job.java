@@ -10,13 +10,11 @@ import jlaunch.api.LaunchException;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.core.output.Console;
 import jlaunch.core.output.JobOutput;
 import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.Planner;
 import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.linux.Errno;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Signals;
@@ -35,14 +33,7 @@ public final class Job {
     private static final int SYSTEM = LaunchException.Category.SYSTEM.exitStatus();
     private static final int SURVEY_MILLIS = 1000;
 
-    /**
-     * Where a job runs.
-     *
-     * @param shared whether other jobs write to the console too
-     */
-    public record Context(EventLoop loop, Cluster cluster, Console console, boolean shared) {}
-
-    private final Context context;
+    private final Session session;
     private final Cluster cluster;
     private final LaunchRequest request;
     private final Consumer<Outcome> onOutcome;
@@ -57,25 +48,25 @@ public final class Job {
     private final Deadline timeLimit;
     private @Nullable StdinPump stdin;
     private @Nullable Survey survey;
+    private long startMillis = System.currentTimeMillis();
     private int placing;
     private int runningParts;
     private String lastHost = "";
     private boolean ended;
     private boolean reported;
 
-    /** Starts the launch. The outcome comes later, on the event loop. */
-    public Job(Context context, LaunchRequest request, Consumer<Outcome> onOutcome) {
-        this.context = context;
+    Job(Session session, LaunchRequest request, Consumer<Outcome> onOutcome) {
+        this.session = session;
         this.request = request;
         this.onOutcome = onOutcome;
-        cluster = context.cluster();
-        output = new JobOutput(context.loop(), context.console(), request.output(), this::cannotWrite);
-        commentary = new Commentary(request.supervision(), context.console()::say);
-        ending = new Ending(context.loop(), request.supervision().graceMillis(), new Controls());
-        timeLimit = new Deadline(context.loop());
+        cluster = session.cluster();
+        output = new JobOutput(session.loop(), session.console(), request.output(), this::cannotWrite);
+        commentary = new Commentary(request.supervision(), session.console()::say);
+        ending = new Ending(session.loop(), request.supervision().graceMillis(), new Controls());
+        timeLimit = new Deadline(session.loop());
         id = cluster.enter(this::accept);
-        broker = new Broker(context.loop(), cluster, id, worlds, this::spawn);
-        if (!context.shared()) {
+        broker = new Broker(session.loop(), cluster, id, worlds, this::spawn);
+        if (!session.shared()) {
             startClock();
         }
         launch(request, Planner.Parent.NONE, "", _ -> {});
@@ -102,8 +93,13 @@ public final class Job {
         return !worlds.isEmpty();
     }
 
+    /** When it started, by the wall clock; or when it was submitted, if it has not. */
+    public long startMillis() {
+        return startMillis;
+    }
+
     private void signal(int signal, boolean own) {
-        if (worlds.isEmpty() && Ending.ends(signal)) {
+        if (worlds.isEmpty() && Signals.endsJobs(signal)) {
             cancel(128 + signal, "");
         } else {
             ending.signal(signal, own);
@@ -142,7 +138,7 @@ public final class Job {
     private World start(LaunchRequest asked, MpiLibrary mpi, Grant grant, Planner.Parent parent) {
         // A rank has a session of its own, where the kernel would let it read a terminal even from the background.
         boolean lendable = asked.stdinRank() >= 0 && !Fd.isBackgroundTerminal(0);
-        Planner.Wiring wiring = new Planner.Wiring(lendable, output.isMerged(), context.shared());
+        Planner.Wiring wiring = new Planner.Wiring(lendable, output.isMerged(), session.shared());
         LaunchPlan plan = planner.plan(asked, mpi, grant, worlds.size(), parent, wiring);
         output.add(plan.world());
         commentary.planned(plan);
@@ -157,9 +153,10 @@ public final class Job {
         worlds.forEach(other -> world.meet(other, id, cluster));
         if (!streams.stdinLent() && streams.stdinRank() != WorldSpec.Streams.NO_RANK) {
             int[] readers = streams.stdinRank() < 0 ? world.nodes : new int[] {world.nodeOf(streams.stdinRank())};
-            stdin = new StdinPump(context.loop(), cluster, id, readers, error -> fail(SYSTEM, error));
+            stdin = new StdinPump(session.loop(), cluster, id, readers, error -> fail(SYSTEM, error));
         }
-        if (context.shared() && worlds.size() == 1) { // Waiting for slots does not count.
+        if (session.shared() && worlds.size() == 1) { // Waiting for slots does not count.
+            startMillis = System.currentTimeMillis();
             startClock();
         }
         return world;
@@ -230,7 +227,7 @@ public final class Job {
             }
         } else if (event instanceof Event.Notice notice) {
             switch (notice.kind()) {
-                case REPORT -> context.console().say(notice.text());
+                case REPORT -> session.console().say(notice.text());
                 case WARNING -> commentary.warn(host(node), notice.text());
                 case HINT -> verdict.hint("on " + host(node) + ", " + notice.text());
             }
@@ -321,8 +318,8 @@ public final class Job {
             timeLimit.clear();
             ending.cancel();
             commentary.ended(worlds, lastHost, !verdict.hasFailed());
-            Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "");
-            context.loop().post(() -> onOutcome.accept(outcome));
+            Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "", ending.wasInterrupted());
+            session.loop().post(() -> onOutcome.accept(outcome));
         }
     }
 

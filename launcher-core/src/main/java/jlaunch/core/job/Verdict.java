@@ -35,11 +35,11 @@ final class Verdict {
         return failed;
     }
 
-    Outcome outcome(String stderrTail) {
+    Outcome outcome(String stderrTail, boolean interrupted) {
         if (failed) {
             add(hint);
             LibraryMessages.explain(stderrTail).forEach(this::add);
         }
-        return new Outcome(status, List.copyOf(messages), stderrTail);
+        return new Outcome(status, List.copyOf(messages), stderrTail, interrupted);
     }
 }

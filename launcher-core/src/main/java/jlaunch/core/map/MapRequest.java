@@ -25,11 +25,6 @@ public record MapRequest(
     /** So many ranks, or 0 for as many as there are slots; on hosts of its own, if any. */
     public record Program(int ranks, List<HostEntry> hosts) {}
 
-    /** Whether jlaunch may choose the hosts. */
-    public boolean namesNoHost() {
-        return hosts.isEmpty() && programs.stream().allMatch(program -> program.hosts.isEmpty());
-    }
-
     public MapRequest withPrograms(List<Program> others, int before) {
         return new MapRequest(others, hosts, perNode, byNode, oversubscribe, avoidLocal, before);
     }

@@ -2,11 +2,14 @@ package jlaunch.core.map;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Predicate;
 import jlaunch.api.Allocation;
 import jlaunch.api.HostSlots;
 import jlaunch.api.Hostlist;
@@ -102,10 +105,20 @@ public final class Pool {
         List<MapRequest.Program> programs = sizes.stream()
                 .map(size -> new MapRequest.Program(size, List.of()))
                 .toList();
-        return Mapper.map(request.withPrograms(programs, 0), available, OptionalInt.empty());
+        return Mapper.map(request.withPrograms(programs, 0).mapHosts(_ -> List.of()), available, OptionalInt.empty());
     }
 
-    public boolean isAvoided(MapRequest request, String host) {
+    /** The hosts onto which a launch may be moved: none if one of its programs names its own. */
+    public Predicate<String> candidates(MapRequest request) {
+        if (request.programs().stream().anyMatch(program -> !program.hosts().isEmpty())) {
+            return _ -> false;
+        }
+        Set<String> listed = new HashSet<>();
+        select(request.hosts()).forEach(entry -> listed.add(entry.host()));
+        return host -> (listed.isEmpty() || listed.contains(host)) && !isAvoided(request, host);
+    }
+
+    private boolean isAvoided(MapRequest request, String host) {
         return request.avoidLocal() && names.own().equals(Optional.of(host));
     }
 
@@ -122,6 +135,9 @@ public final class Pool {
     }
 
     private List<HostEntry> select(List<HostEntry> listed) {
+        if (listed.isEmpty()) {
+            return listed;
+        }
         names.learn(listed.stream().map(HostEntry::host).toList(), allocation.isEmpty());
         List<HostEntry> selected = new ArrayList<>(listed.size());
         for (HostEntry entry : listed) {

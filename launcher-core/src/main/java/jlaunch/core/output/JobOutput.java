@@ -78,7 +78,7 @@ public final class JobOutput {
                 // Appending, in case two names lead to one file.
                 int fd = Fd.open(
                         ProgramSearch.resolve(world.caller().directory(), name),
-                        Fd.O_WRONLY | Fd.O_CREAT | Fd.O_TRUNC | Fd.O_APPEND);
+                        Fd.O_WRONLY | Fd.O_CREAT | Fd.O_APPEND | (request.append() ? 0 : Fd.O_TRUNC));
                 if (fd < 0) {
                     throw LaunchException.input("cannot write " + name + ": " + Errno.text(-fd));
                 }

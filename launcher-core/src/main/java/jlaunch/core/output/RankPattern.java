@@ -1,21 +1,27 @@
 package jlaunch.core.output;
 
+import com.google.common.base.Splitter;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 import jlaunch.proxy.protocol.WorldSpec;
 
 /**
  * A label or file name with Hydra's fields: {@code %r} rank, {@code %g} world, {@code %p} node, {@code %h} host,
- * {@code %t} time, {@code %%}; and {@code %s} for "stdout" or "stderr".
+ * {@code %t} time, {@code %%}; {@code %s} for "stdout" or "stderr"; and {@code %n} for a task's number.
  */
 public record RankPattern(String text) {
+    /** That of {@code -l}. */
+    public static final String LABEL = "[%r] ";
+
     public RankPattern {
         for (int i = text.indexOf('%'); i >= 0; i = text.indexOf('%', i + 2)) {
-            if (i + 1 == text.length() || "rgphts%".indexOf(text.charAt(i + 1)) < 0) {
-                throw LaunchException.input(Words.excerpt(text) + " has a % that is not %r, %g, %p, %h, %t, %s or %%");
+            if (i + 1 == text.length() || "rgphtsn%".indexOf(text.charAt(i + 1)) < 0) {
+                throw LaunchException.input(
+                        Words.excerpt(text) + " has a % that is not %r, %g, %p, %h, %t, %s, %n or %%");
             }
         }
     }
@@ -23,6 +29,13 @@ public record RankPattern(String text) {
     /** A pattern that gives exactly this text. */
     public static String escape(String literal) {
         return literal.replace("%", "%%");
+    }
+
+    /** With a task's number filled in, which the plain label gains. */
+    public RankPattern forTask(String number) {
+        List<String> parts = Splitter.on("%%").splitToList(text.equals(LABEL) ? "[%n:%r] " : text);
+        return new RankPattern(String.join(
+                "%%", parts.stream().map(part -> part.replace("%n", number)).toList()));
     }
 
     /** Whether it may give the two streams of a rank different texts. */
@@ -45,6 +58,7 @@ public record RankPattern(String text) {
                 case 'h' -> result.append(world.hosts().get(world.map().nodeOf(rank)));
                 case 't' -> result.append(Clock.now());
                 case 's' -> result.append(stderr ? "stderr" : "stdout");
+                case 'n' -> result.append(1); // A launch of its own.
                 default -> result.append('%');
             }
         }

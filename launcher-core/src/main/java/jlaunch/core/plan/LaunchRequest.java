@@ -53,6 +53,12 @@ public record LaunchRequest(
             boolean verbose,
             boolean timing) {}
 
+    /** As one task of many, which finds its number in {@code JLAUNCH_TASK}. */
+    public LaunchRequest forTask(String number, OutputRequest itsOutput) {
+        Caller numbered = caller.withEnvironment(caller.environment().with("JLAUNCH_TASK", number));
+        return new LaunchRequest(numbered, apps, map, binding, universe, stdinRank, itsOutput, tuning, supervision);
+    }
+
     public LaunchRequest withApps(List<App> others, MapRequest theirMap) {
         return new LaunchRequest(caller, others, theirMap, binding, universe, stdinRank, output, tuning, supervision);
     }

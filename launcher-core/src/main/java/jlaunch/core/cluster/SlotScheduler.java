@@ -1,0 +1,220 @@
+package jlaunch.core.cluster;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.Predicate;
+import jlaunch.api.LaunchException;
+import jlaunch.core.map.MapRequest;
+import jlaunch.core.map.Pool;
+import jlaunch.core.map.ProcessMap;
+
+/**
+ * Gives launches that run side by side slots of their own, in the order of their arrival. Later ones may fill gaps while
+ * the first in the queue waits, but only up to one pool's worth of slots; after that, slots are saved up for it.
+ */
+public final class SlotScheduler implements Scheduler {
+    /** How far into the queue a gap is offered. */
+    private static final int LOOK_AHEAD = 64;
+
+    /** Whose launches these are. */
+    public enum Policy {
+        /** Each goes on as few hosts as it can, is kept to its slots' CPUs and GPUs, and must fit the pool. */
+        TASKS,
+        /** Each runs as it would alone if those slots are free. One that oversubscribes a host takes all of it. */
+        KEPT
+    }
+
+    private record Waiting(MapRequest request, ProcessMap alone, Predicate<String> allowed, Start start) {}
+
+    private final Pool pool;
+    private final Policy policy;
+    private final List<String> hosts;
+    private final Map<String, Integer> indexes = new HashMap<>();
+    private final List<BitSet> free = new ArrayList<>();
+    private final BitSet hostsWithRoom = new BitSet();
+    private final BitSet lost = new BitSet();
+    private final SequencedMap<Integer, Waiting> queue = new LinkedHashMap<>();
+    private final Map<Integer, Map<String, int[]>> held = new HashMap<>();
+    private long overtaken;
+
+    public SlotScheduler(Pool pool, Policy policy) {
+        this.pool = pool;
+        this.policy = policy;
+        hosts = List.copyOf(pool.slots().keySet());
+        for (String host : hosts) {
+            indexes.put(host, free.size());
+            free.add(new BitSet());
+            free.getLast().set(0, pool.listedSlots(host));
+        }
+        hostsWithRoom.set(0, hosts.size());
+    }
+
+    /** The map of a launch that has the pool to itself, or an error if it can never run. */
+    public ProcessMap check(MapRequest request) {
+        ProcessMap alone = pool.map(request);
+        int[] counts = alone.ranks().counts(alone.hosts().size());
+        for (int node = 0; node < counts.length && policy == Policy.TASKS; node++) {
+            String host = alone.hosts().get(node);
+            if (counts[node] > pool.listedSlots(host)
+                    && spread(waiting(request, alone, (_, _) -> {}), true).isEmpty()) {
+                throw LaunchException.input("the task can never fit: it needs "
+                        + (alone.ranks().size() > pool.totalSlots()
+                                ? alone.ranks().size() + " slots, and there are " + pool.totalSlots()
+                                : counts[node] + " slots on " + host + ", which has " + pool.listedSlots(host)));
+            }
+        }
+        return alone;
+    }
+
+    @Override
+    public void submit(int job, MapRequest request, Start start) {
+        queue.put(job, waiting(request, check(request), start));
+        if (queue.size() <= LOOK_AHEAD) {
+            dispatch();
+        }
+    }
+
+    @Override
+    public void release(int job) {
+        if (!queue.isEmpty() && queue.firstEntry().getKey() == job) {
+            overtaken = 0;
+        }
+        queue.remove(job);
+        Map<String, int[]> slots = held.remove(job);
+        if (slots != null) {
+            slots.forEach(this::giveBack);
+        }
+        dispatch();
+    }
+
+    @Override
+    public void hostLost(String host) {
+        Integer index = indexes.get(host);
+        if (index != null) {
+            lost.set(index);
+            free.get(index).clear();
+            hostsWithRoom.clear(index);
+        }
+    }
+
+    @Override
+    public boolean confines() {
+        return policy == Policy.TASKS;
+    }
+
+    private Waiting waiting(MapRequest request, ProcessMap alone, Start start) {
+        return new Waiting(request, alone, pool.candidates(request), start);
+    }
+
+    private void dispatch() {
+        boolean first = true;
+        Iterator<Map.Entry<Integer, Waiting>> entries = queue.entrySet().iterator();
+        for (int seen = 0; seen < LOOK_AHEAD && entries.hasNext() && (first || overtaken < pool.totalSlots()); seen++) {
+            Map.Entry<Integer, Waiting> entry = entries.next();
+            Waiting waiting = entry.getValue();
+            // What does not fit an idle pool needs a lost host, and is started only to hear so.
+            Optional<ProcessMap> map =
+                    fit(waiting).or(() -> Optional.of(waiting.alone).filter(_ -> held.isEmpty()));
+            if (map.isPresent()) {
+                overtaken = first ? 0 : overtaken + map.get().ranks().size();
+                int job = entry.getKey();
+                entries.remove();
+                held.put(job, take(map.get()));
+                waiting.start.run(map.get(), held.getOrDefault(job, Map.of()));
+            } else if (hostsWithRoom.isEmpty()) {
+                return;
+            }
+            first &= map.isPresent();
+        }
+    }
+
+    private Optional<ProcessMap> fit(Waiting waiting) {
+        Optional<ProcessMap> alone = Optional.of(waiting.alone).filter(map -> fits(map, false));
+        return policy == Policy.KEPT
+                ? alone.or(() -> spread(waiting, false))
+                : spread(waiting, false).or(() -> alone);
+    }
+
+    /** A map onto whichever hosts have room: one host if that will do. With {@code idle}, as if all slots were free. */
+    private Optional<ProcessMap> spread(Waiting waiting, boolean idle) {
+        MapRequest request = waiting.request;
+        int size = waiting.alone.ranks().size();
+        int least = Math.max(1, Math.min(size, request.perNode()));
+        int most = request.perNode() > 0 ? request.perNode() : request.byNode() ? 1 : size;
+        Map<String, Integer> offer = new LinkedHashMap<>();
+        long offered = 0;
+        for (int i = next(0, idle); i >= 0 && (offered < size || most >= size); i = next(i + 1, idle)) {
+            int room = room(hosts.get(i), idle);
+            if (room >= least && waiting.allowed.test(hosts.get(i))) {
+                if (Math.min(room, most) >= size) {
+                    offer = Map.of(hosts.get(i), room);
+                    offered = size;
+                    break;
+                }
+                if (offered < size) {
+                    offer.put(hosts.get(i), room);
+                    offered += Math.min(room, most);
+                }
+            }
+        }
+        boolean enough = request.byNode()
+                ? offer.values().stream().mapToLong(room -> room).sum() >= size
+                : offered >= size;
+        return enough
+                ? Optional.of(pool.mapOnto(request, waiting.alone.programSizes(), offer))
+                        .filter(map -> fits(map, idle))
+                : Optional.empty();
+    }
+
+    private int next(int from, boolean idle) {
+        return !idle ? hostsWithRoom.nextSetBit(from) : from < hosts.size() ? from : -1;
+    }
+
+    private int room(String host, boolean idle) {
+        Integer index = indexes.get(host);
+        return idle || index == null ? pool.listedSlots(host) : free.get(index).cardinality();
+    }
+
+    private boolean fits(ProcessMap map, boolean idle) {
+        int[] counts = map.ranks().counts(map.hosts().size());
+        for (int node = 0; node < counts.length; node++) {
+            String host = map.hosts().get(node);
+            int needed = policy == Policy.KEPT ? Math.min(counts[node], pool.listedSlots(host)) : counts[node];
+            if (needed > room(host, idle)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Map<String, int[]> take(ProcessMap map) {
+        Map<String, int[]> taken = new HashMap<>();
+        int[] counts = map.ranks().counts(map.hosts().size());
+        for (int node = 0; node < counts.length; node++) {
+            Integer index = indexes.get(map.hosts().get(node));
+            if (index != null) {
+                BitSet slots = free.get(index);
+                int[] lowest = slots.stream().limit(counts[node]).toArray();
+                slots.clear(0, lowest.length == 0 ? 0 : lowest[lowest.length - 1] + 1);
+                hostsWithRoom.set(index, !slots.isEmpty());
+                taken.put(hosts.get(index), lowest);
+            }
+        }
+        return taken;
+    }
+
+    private void giveBack(String host, int[] slots) {
+        int index = indexes.getOrDefault(host, 0);
+        for (int i = 0; i < slots.length && !lost.get(index); i++) {
+            free.get(index).set(slots[i]);
+            hostsWithRoom.set(index);
+        }
+    }
+}

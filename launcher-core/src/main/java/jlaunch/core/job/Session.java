@@ -1,0 +1,20 @@
+package jlaunch.core.job;
+
+import java.util.function.Consumer;
+import jlaunch.core.cluster.Cluster;
+import jlaunch.core.output.Console;
+import jlaunch.core.plan.LaunchRequest;
+import jlaunch.proxy.io.EventLoop;
+
+/**
+ * An open allocation that takes launches, on its event loop. The command line, task files and the blocking
+ * {@link jlaunch.core.api.Launcher} all submit through it.
+ *
+ * @param shared whether several launches write to the console at once
+ */
+public record Session(EventLoop loop, Cluster cluster, Console console, boolean shared) {
+    /** Starts a launch as soon as there is room for it. The outcome comes later, on the event loop. */
+    public Job submit(LaunchRequest request, Consumer<Outcome> onOutcome) {
+        return new Job(this, request, onOutcome);
+    }
+}

@@ -1,0 +1,115 @@
+package jlaunch.core.keep;
+
+import com.google.common.primitives.Ints;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import jlaunch.api.LaunchException;
+import jlaunch.core.cluster.Cluster;
+import jlaunch.core.map.MapRequest;
+import jlaunch.proxy.Version;
+import jlaunch.proxy.io.EventLoop;
+import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.protocol.Command;
+import jlaunch.proxy.protocol.Event;
+import jlaunch.proxy.wire.Channel;
+import jlaunch.proxy.wire.Decoder;
+import jlaunch.proxy.wire.Encoder;
+
+/**
+ * The keeper's side of one attached launch: passes its commands to the proxies and their events back. If the launch
+ * dies, its ranks are killed, and its slots are free once they are gone.
+ */
+final class Guest implements Channel.Listener {
+    private final Cluster cluster;
+    private final Channel channel;
+    private final int stdin;
+    private final int job;
+    private final Consumer<Guest> onGone;
+
+    /** By node, how many of the job's worlds run there. */
+    private final TreeMap<Integer, Integer> running = new TreeMap<>();
+
+    private boolean hungUp;
+
+    Guest(EventLoop loop, Cluster cluster, int socket, int stdin, Consumer<Guest> onGone) {
+        this.cluster = cluster;
+        this.stdin = stdin;
+        this.onGone = onGone;
+        channel = Channel.local(loop, socket, this);
+        job = cluster.enter(this::accept);
+    }
+
+    void signal(int signal) {
+        cluster.send(Ints.toArray(running.keySet()), new Command.Signal(job, signal));
+    }
+
+    @Override
+    public void received(Channel from, byte[] payload) {
+        Decoder in = new Decoder(payload);
+        KeptMessage kind = in.constant(KeptMessage.values());
+        if (kind == KeptMessage.COMMAND) {
+            int[] nodes = in.rising();
+            Command command = Command.read(job, in);
+            for (int i = 0; i < nodes.length && command instanceof Command.Start; i++) {
+                running.merge(nodes[i], 1, Integer::sum);
+            }
+            cluster.send(nodes, command);
+        } else if (kind == KeptMessage.LEND_STDIN) {
+            cluster.lendStdin(job, stdin);
+        } else {
+            place(in.string(), in.number(), in);
+        }
+    }
+
+    private void place(String version, int ticket, Decoder request) {
+        Consumer<LaunchException> refuse = error -> channel.send(frame(KeptMessage.REFUSED)
+                .number(ticket)
+                .flag(error.category() == LaunchException.Category.INPUT)
+                .string(error.reason())
+                .toBytes());
+        if (!version.equals(Version.NUMBER)) {
+            refuse.accept(LaunchException.system(
+                    "this is jlaunch " + version + ", but the proxies are kept by jlaunch " + Version.NUMBER));
+            return;
+        }
+        cluster.place(
+                job,
+                MapRequest.read(request),
+                grant -> {
+                    Encoder out = frame(KeptMessage.GRANTED).number(ticket);
+                    grant.write(out);
+                    channel.send(out.toBytes());
+                },
+                refuse);
+    }
+
+    @Override
+    public void closed(Channel from, String why) {
+        hungUp = true;
+        Fd.close(stdin);
+        cluster.send(Ints.toArray(running.keySet()), new Command.Abandon(job));
+        leaveIfDone();
+    }
+
+    private void accept(int node, Event event) {
+        Encoder out = frame(KeptMessage.EVENT).number(node).number(event.job());
+        event.write(out);
+        channel.send(out.toBytes());
+        if (event instanceof Event.Ended || event instanceof Event.Lost) {
+            running.computeIfPresent(
+                    node, (_, worlds) -> worlds > 1 && event instanceof Event.Ended ? worlds - 1 : null);
+            leaveIfDone();
+        }
+    }
+
+    private void leaveIfDone() {
+        if (hungUp && running.isEmpty()) {
+            cluster.leave(job);
+            onGone.accept(this);
+        }
+    }
+
+    static Encoder frame(KeptMessage kind) {
+        return new Encoder().number(kind.ordinal());
+    }
+}

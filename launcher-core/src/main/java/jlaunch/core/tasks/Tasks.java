@@ -1,0 +1,110 @@
+package jlaunch.core.tasks;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import jlaunch.api.LaunchException;
+import jlaunch.api.TextFile;
+import jlaunch.core.cli.Option;
+import jlaunch.core.cli.Options;
+import jlaunch.core.cli.Shell;
+import jlaunch.core.cli.TaskLines;
+import jlaunch.core.cluster.OwnCluster;
+import jlaunch.core.cluster.Resources;
+import jlaunch.core.cluster.SlotScheduler;
+import jlaunch.core.job.Session;
+import jlaunch.proxy.protocol.Event;
+
+/** {@code jlaunch --tasks}: checks every line of the file, starts all proxies once, and runs the tasks on them. */
+public final class Tasks {
+    private static final int MOST_ERRORS = 10;
+
+    private Tasks() {}
+
+    public static int run(Shell shell, Options options, TaskLines lines, Resources resources) {
+        TaskRules rules = TaskRules.read(options, lines);
+        SlotScheduler scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.TASKS);
+        String path = options.value(Option.TASKS).orElseThrow();
+        Optional<TextFile> file = path.equals("-") ? Optional.empty() : Optional.of(TextFile.read("task file", path));
+        int total = file.map(tasks -> check(tasks, rules, scheduler)).orElse(-1);
+        Optional<TaskLog> log = openLog(options, path, file, total);
+        rules.outputDirectory().ifPresent(Tasks::makeDirectory);
+        log.ifPresent(TaskLog::begin);
+
+        OwnCluster cluster = shell.open(resources, scheduler, options.isOn(Option.VERBOSE));
+        TaskStream stream = new TaskStream();
+        List<Integer> status = new ArrayList<>();
+        TaskRun run = new TaskRun(
+                new Session(shell.loop(), cluster, shell.console(), true),
+                rules,
+                file.<TaskSource>map(TaskSource.OfFile::new).orElse(stream),
+                log,
+                new Tally(total),
+                resources.pool().totalSlots(),
+                ended -> {
+                    status.add(ended);
+                    cluster.close(shell.loop()::stop);
+                });
+        cluster.enter((_, event) -> {
+            if (event instanceof Event.Signalled signalled) {
+                run.signalled(signalled.signal());
+            }
+        });
+        cluster.reach(List.copyOf(resources.pool().slots().keySet()), run::start, run::halt);
+        if (file.isEmpty()) {
+            stream.start(shell.loop(), run::fill, run::halt);
+        }
+        shell.onSignal(run::signal);
+        shell.loop().run();
+        return shell.finish(status.getFirst());
+    }
+
+    /** Returns the number of tasks, or throws the errors of the first few bad lines. */
+    private static int check(TextFile file, TaskRules rules, SlotScheduler scheduler) {
+        List<String> errors = new ArrayList<>();
+        int[] count = {0};
+        new TaskSource.OfFile(file).forEach(task -> {
+            count[0]++;
+            try {
+                if (errors.size() < MOST_ERRORS) {
+                    scheduler.check(rules.lines().read(task.words()).map());
+                }
+            } catch (LaunchException e) {
+                errors.add(e.at(task.position()).reason());
+            }
+        });
+        if (!errors.isEmpty()) {
+            throw LaunchException.input(String.join("\njlaunch: ", errors));
+        }
+        return count[0];
+    }
+
+    private static Optional<TaskLog> openLog(Options options, String path, Optional<TextFile> file, int total) {
+        boolean regular = file.isPresent() && new File(path).isFile() && !path.startsWith("/dev/");
+        Optional<TaskLog> log = options.value(Option.TASK_LOG)
+                .or(() -> Optional.of(path + ".jlaunch-log").filter(_ -> regular))
+                .map(name -> new TaskLog(name, options.has(Option.RESUME)));
+        if (log.isEmpty() && options.has(Option.RESUME)) {
+            throw LaunchException.input("--resume needs --task-log when the tasks come from a stream");
+        }
+        if (log.isPresent() && file.isPresent() && options.has(Option.RESUME)) {
+            new TaskSource.OfFile(file.get()).forEach(task -> {
+                if (log.get().pastOf(task) == TaskLog.Past.CHANGED) {
+                    throw TaskRun.changed(task.position(), log.get());
+                }
+            });
+            if (log.get().lastSuccess() > total) {
+                throw TaskRun.changed(path, log.get());
+            }
+        }
+        return log;
+    }
+
+    private static void makeDirectory(String path) {
+        File directory = new File(path);
+        if (!directory.mkdirs() && !directory.isDirectory()) {
+            throw LaunchException.input("--task-output: cannot make the directory " + path);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package jlaunch.core.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import jlaunch.core.cli.Typed;
+import jlaunch.core.map.HostEntry;
+import jlaunch.core.map.Pool;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class SlotSchedulerTest {
+    /** Launches on the hosts a, b and c, with four slots each. */
+    private static final class Run {
+        final SlotScheduler scheduler;
+        final SequencedMap<Integer, List<String>> running = new LinkedHashMap<>();
+        final Map<Integer, String> started = new LinkedHashMap<>();
+        int submitted;
+
+        Run(SlotScheduler.Policy policy) {
+            scheduler = new SlotScheduler(
+                    new Pool(Optional.empty(), HostEntry.parseList("a:4,b:4,c:4"), true, "head", 1), policy);
+        }
+
+        int submit(String options) {
+            int job = ++submitted;
+            scheduler.submit(job, Typed.request(options + " x").map(), (map, slots) -> {
+                started.put(job, Typed.hostsOf(map));
+                running.put(job, new ArrayList<>());
+                slots.forEach((host, numbers) ->
+                        Arrays.stream(numbers).forEach(slot -> running.get(job).add(host + slot)));
+            });
+            return job;
+        }
+
+        void endOldest() {
+            scheduler.release(running.pollFirstEntry().getKey());
+        }
+    }
+
+    @Property(seed = "14")
+    void everyTaskRunsAndNoSlotIsEverShared(@ForAll List<@IntRange(min = 1, max = 24) Integer> shapes) {
+        Run run = new Run(SlotScheduler.Policy.TASKS);
+        shapes.forEach(shape -> run.submit(
+                shape <= 12 ? "-n " + shape : shape <= 18 ? "-ppn 2 -n " + (shape - 12) : "-rr -n " + (shape - 18)));
+        while (!run.running.isEmpty()) {
+            assertThat(run.running.values().stream().flatMap(List::stream)).doesNotHaveDuplicates();
+            run.running.forEach((job, slots) ->
+                    assertThat(slots).hasSize((run.started.get(job).length() + 1) / 2));
+            run.endOldest();
+        }
+        assertThat(run.started).hasSameSizeAs(shapes);
+    }
+
+    @Test
+    void aTaskGoesOnOneHostIfItCan() {
+        Run run = new Run(SlotScheduler.Policy.TASKS);
+        List.of("-n 3", "-n 3", "-n 1", "-n 5").forEach(run::submit);
+
+        assertThat(run.started.values()).containsExactly("a a a", "b b b", "a", "b c c c c");
+    }
+
+    @Test
+    void smallTasksFillGapsButCannotStarveABigOne() {
+        Run run = new Run(SlotScheduler.Policy.TASKS);
+        run.submit("-n 1");
+        int big = run.submit("-n 12");
+        for (int i = 0; i < 500; i++) {
+            run.submit("-n 1");
+        }
+        assertThat(run.running).hasSize(12);
+        while (!run.started.containsKey(big)) {
+            run.endOldest();
+        }
+        assertThat(run.started).hasSizeLessThanOrEqualTo(14);
+    }
+
+    @Test
+    void aTaskThatCanNeverFitIsRefused() {
+        Run run = new Run(SlotScheduler.Policy.TASKS);
+
+        assertThatThrownBy(() -> run.submit("-n 13")).hasMessageEndingWith("it needs 13 slots, and there are 12");
+        assertThatThrownBy(() -> run.submit("-n 5 -host b")).hasMessageEndingWith("it needs 5 slots on b, which has 4");
+    }
+
+    @Test
+    void laterTasksAvoidALostHost() {
+        Run run = new Run(SlotScheduler.Policy.TASKS);
+        run.scheduler.hostLost("a");
+
+        assertThat(run.started.get(run.submit("-n 2"))).isEqualTo("b b");
+    }
+
+    @Test
+    void aKeptLaunchHasItsColdMapWhenAloneAndFreeSlotsOtherwise() {
+        Run run = new Run(SlotScheduler.Policy.KEPT);
+        List.of("-n 5", "-n 4", "-n 13").forEach(run::submit);
+        assertThat(run.started.values()).containsExactly("a a a a b", "c c c c");
+
+        run.endOldest();
+        run.endOldest();
+        assertThat(run.started.get(3)).isEqualTo("a a a a b b b b c c c c a");
+    }
+}
