@@ -39,7 +39,12 @@ class ModuleBoundariesIT {
     void anAdapterOffersServicesAndExportsNothing() throws IOException {
         for (String adapter : List.of("adapter-slurm", "adapter-sge", "adapter-torque", "adapter-ssh")) {
             assertThat(descriptor(adapter).exports()).isEmpty();
-            assertThat(descriptor(adapter).provides()).isNotEmpty();
+            // A program that embeds jlaunch has the adapters on its class path, where only these files count.
+            assertThat(descriptor(adapter).provides())
+                    .isNotEmpty()
+                    .allSatisfy(service -> assertThat(Files.readAllLines(
+                                    ROOT.resolve(adapter + "/target/classes/META-INF/services/" + service.service())))
+                            .isEqualTo(service.providers()));
         }
     }
 

@@ -58,7 +58,7 @@ class SlurmIT extends SchedulerContract {
                 "salloc -Q -w node2,node3 -n4 -c4            | node2:2:8: node3:2:8:",
                 "salloc -Q -N1 -n2 : -N2 -n6                 | node1:2:2: node2:5:5: node3:1:1:",
                 "salloc -Q -N3 -n16 srun -N1 -n1 -w node2    | node1:8:8: node2:7:7: node3:1:1:",
-                "salloc -Q -N2 -n2 -c4 --gres=gpu:2 srun -N1 -n1 -c4 --gres=gpu:1 | node1:1:4:0 node2:1:4:0,1"
+                "salloc -Q -N2 -n2 -c4 --gres=gpu:2 srun -N1 -n1 -c4 --gres=gpu:1 | node1:1:4:0,1 node2:1:4:0,1"
             })
     void underSallocAndInsideAStepTheWholeJobIsUsed(String command, String expected) {
         assertThat(survey(under(command))).isEqualTo(expected);

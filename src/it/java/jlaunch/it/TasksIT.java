@@ -113,7 +113,7 @@ class TasksIT {
     @Test
     void aStreamRunsEachTaskAsItArrives() {
         Result result = Site.FORK.run("""
-                { echo touch first; until [ -e first ]; do sleep .05; done; echo -nn; printf 'echo last'; } | jlaunch --tasks -
+                { echo touch first; until [ -e first ]; do sleep .05; done; echo ' -nn'; printf 'echo last'; } | jlaunch --tasks -
                 """);
 
         assertThat(result.status()).isEqualTo(1);

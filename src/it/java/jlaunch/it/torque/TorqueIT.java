@@ -53,7 +53,7 @@ class TorqueIT {
     void aHostOutsideTheJobIsRefusedAndNothingStarts() {
         Result result = StandInTorque.qsub(List.of("node1", "node2"), 1)
                 .run("printf 'node%s\\n' 1 2 3 >mine; PBS_NODEFILE=mine jlaunch echo started");
-        assertThat(result.status()).isNotZero();
+        assertThat(result.status()).isEqualTo(2);
         assertThat(result.stdout()).isEmpty();
         assertThat(result.stderr()).contains("node3 is not one of this job's hosts, which are node[1-2]");
     }

@@ -106,14 +106,18 @@ public final class Topology {
     /** Whether a NUMA node holds caches or a cache holds NUMA nodes varies, so the level with fewer objects leads. */
     private static void sortAsTree(Map<Level, List<BitSet>> objects, BitSet online) {
         List<List<BitSet>> coarseFirst = new ArrayList<>(objects.values());
-        coarseFirst.sort(Comparator.comparingInt(List::size));
+        coarseFirst.sort((first, second) -> first.size() - second.size());
         Comparator<BitSet> order = (_, _) -> 0;
         for (List<BitSet> level : coarseFirst) {
             int[] leader = new int[online.length()];
             for (BitSet object : level) {
                 object.stream().forEach(cpu -> leader[cpu] = object.nextSetBit(0));
             }
-            order = order.thenComparingInt(object -> leader[object.nextSetBit(0)]);
+            Comparator<BitSet> coarser = order;
+            order = (first, second) -> {
+                int result = coarser.compare(first, second);
+                return result != 0 ? result : leader[first.nextSetBit(0)] - leader[second.nextSetBit(0)];
+            };
         }
         for (Map.Entry<Level, List<BitSet>> level : objects.entrySet()) {
             level.setValue(level.getValue().stream().sorted(order).toList());

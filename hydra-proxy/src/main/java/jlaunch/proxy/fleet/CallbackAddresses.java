@@ -7,7 +7,6 @@ import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
@@ -42,7 +41,7 @@ public final class CallbackAddresses {
         if (chosen.isEmpty()) {
             return List.of(network.isEmpty() ? InetAddress.getLoopbackAddress() : named(network, names));
         }
-        chosen.sort(Comparator.comparingInt(address -> address.getAddress().length));
+        chosen.sort((first, second) -> first.getAddress().length - second.getAddress().length);
         return chosen.subList(0, Math.min(MOST, chosen.size()));
     }
 

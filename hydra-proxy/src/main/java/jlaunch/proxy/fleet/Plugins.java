@@ -7,7 +7,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.ServiceConfigurationError;
@@ -44,7 +43,10 @@ public final class Plugins {
     /** In the order in which they are asked. */
     public List<ResourceManager> managers() {
         List<ResourceManager> managers = load(ResourceManager.class);
-        managers.sort(Comparator.comparingInt(ResourceManager::order).thenComparing(ResourceManager::name));
+        // Comparator's own combinators are serializable lambdas, which an AOT cache cannot hold.
+        managers.sort((first, second) -> first.order() != second.order()
+                ? Integer.compare(first.order(), second.order())
+                : first.name().compareTo(second.name()));
         return managers;
     }
 

@@ -72,6 +72,7 @@ enum Libc {
     syscall,
     tcgetpgrp,
     umask,
+    unsetenv,
     waitpid,
     write;
 

@@ -25,6 +25,7 @@ public final class Sockets {
     private static final int TCP_KEEPINTVL = 5;
     private static final int TCP_KEEPCNT = 6;
     private static final int TCP_INFO = 11;
+    private static final int TCP_QUICKACK = 12;
     private static final int IPV6 = 41;
     private static final int IPV6_V6ONLY = 26;
     private static final int BACKLOG = 65535;
@@ -107,6 +108,10 @@ public final class Sockets {
     /** The user at the other end of a local socket. */
     public static int peerUid(int fd) {
         return option(fd, SOL_SOCKET, SO_PEERCRED, 12).getInt(4);
+    }
+
+    public static void acknowledgeNow(int fd) {
+        set(fd, TCP, TCP_QUICKACK, 1);
     }
 
     public static void sendAtOnce(int fd) {

@@ -13,6 +13,7 @@ import jlaunch.proxy.rank.Machine;
  * @param number its place in the fleet
  * @param host as the launcher names it
  * @param environment the proxy's own
+ * @param inLauncher whether the proxy runs inside the launcher, and was not started through an adapter
  * @param launcher takes events for the launcher, and never calls back before it returns
  */
 public record Node(
@@ -21,5 +22,6 @@ public record Node(
         int number,
         String host,
         Environment environment,
+        boolean inLauncher,
         Machine machine,
         Consumer<Event> launcher) {}

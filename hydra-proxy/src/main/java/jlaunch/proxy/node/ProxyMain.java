@@ -53,8 +53,8 @@ public final class ProxyMain implements Channel.Listener {
         this.number = number;
         this.children = children;
         launcher.listen(this);
-        proxy = new Proxy(
-                new Node(loop, children, number, host, call.environment(), machine, event -> passUp(number, event)));
+        proxy = new Proxy(new Node(
+                loop, children, number, host, call.environment(), false, machine, event -> passUp(number, event)));
         SignalTrap.install(loop, call, SignalTrap.FORWARDED, signal -> passUp(number, new Event.Signalled(signal)));
     }
 

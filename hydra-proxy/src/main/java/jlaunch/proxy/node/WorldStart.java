@@ -64,9 +64,6 @@ final class WorldStart {
             throw LaunchException.input(ranks.size() + " ranks need " + needed + " open files, but the hard limit is "
                     + Limit.NOFILE.soft() + " (ulimit -Hn)");
         }
-        if (spec.pmix().offered()) {
-            job.housekeeping.pmix.prepareFor(spec);
-        }
         RankLimits limits = RankLimits.of(spec.caller());
         if (!limits.shortfalls().isEmpty()) {
             job.uplink.notice(
@@ -74,7 +71,11 @@ final class WorldStart {
                     "the hard limits are below your soft limits: " + String.join("; ", limits.shortfalls()));
         }
         Map<String, String> settings = settings();
-        RankEnvironment layers = new RankEnvironment(spec, job.node.environment(), Self.hostName(), Spawn::exists);
+        if (spec.pmix().offered()) {
+            job.housekeeping.pmix.prepareFor(spec);
+        }
+        RankEnvironment layers = new RankEnvironment(
+                spec, job.node.environment(), Self.hostName(), job.node.inLauncher(), Spawn::exists);
         Map<Integer, RankStarter> starters = new LinkedHashMap<>();
         List<Map<String, String>> shared = new ArrayList<>();
         for (int rank : ranks) {
@@ -117,6 +118,15 @@ final class WorldStart {
         Map<String, String> settings = new LinkedHashMap<>(setup.settings());
         settings.replaceAll((_, value) -> value.replace(NodeSetup.PRIVATE_DIRECTORY, directory)
                 .replace(NodeSetup.SHARED_MEMORY, job.housekeeping.scratch.memory(job.id)));
+        String topology = settings.getOrDefault("HWLOC_XMLFILE", "");
+        if (topology.startsWith(NodeSetup.TOPOLOGY_BY)) {
+            job.node
+                    .machine()
+                    .topologyFile()
+                    .path(topology.substring(NodeSetup.TOPOLOGY_BY.length()))
+                    .ifPresentOrElse(
+                            path -> settings.put("HWLOC_XMLFILE", path), () -> settings.remove("HWLOC_XMLFILE"));
+        }
         return settings;
     }
 

@@ -116,16 +116,21 @@ final class Door {
     }
 
     private final class Side implements Connection.Listener {
+        final int fd;
         final Connection connection;
         Side other = this;
 
         Side(int fd) {
+            this.fd = fd;
             Sockets.sendAtOnce(fd);
             connection = new Connection(loop, fd, this);
         }
 
         @Override
         public void received(byte[] bytes) {
+            // libpmix writes in pieces with Nagle's algorithm on, so a delayed acknowledgement would hold it up for 40
+            // ms.
+            Sockets.acknowledgeNow(fd);
             other.connection.write(bytes);
             connection.setReading(!other.connection.hasBacklog());
         }

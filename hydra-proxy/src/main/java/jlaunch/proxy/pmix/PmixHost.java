@@ -175,9 +175,10 @@ public final class PmixHost {
         String folder = directory.get();
         Threads.start("pmix", () -> {
             try {
-                PmixLibrary library = PmixLibrary.load(candidates);
                 PmixCallbacks callbacks = new PmixCallbacks(loop, requests);
-                Server started = new Server(library, callbacks, library.start(callbacks.module(), host, folder));
+                long module = callbacks.module();
+                PmixLibrary library = PmixLibrary.load(candidates);
+                Server started = new Server(library, callbacks, library.start(module, host, folder));
                 door().guard(started.port);
                 loop.post(() -> loaded(started, null));
             } catch (LaunchException e) {

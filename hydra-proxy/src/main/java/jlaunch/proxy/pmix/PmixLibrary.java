@@ -3,6 +3,7 @@ package jlaunch.proxy.pmix;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,6 @@ final class PmixLibrary {
 
     /** Loads the first of these files that will do. */
     static PmixLibrary load(List<String> candidates) {
-        LEAN.forEach(Self::setNativeVariable);
         List<String> reasons = new ArrayList<>();
         for (String file : candidates) {
             long handle = Native.open(file);
@@ -83,7 +83,7 @@ final class PmixLibrary {
                     .add("pmix.srvr.tmpdir", directory)
                     .add("pmix.sys.tmpdir", directory)
                     .add("pmix.tcp.disipv6", PmixValue.BOOL, 1);
-            check("PMIx_server_init", module, info.address(), info.count());
+            Self.withNativeVariables(LEAN, () -> check("PMIx_server_init", module, info.address(), info.count()));
             long variables = arena.copy(new byte[8]);
             check("PMIx_server_setup_fork", arena.copy(new PmixProc(SERVER, 0).encode()), variables);
             for (String variable : stringsAt(NativeArena.structAt(variables, 8).getLong())) {
@@ -140,11 +140,13 @@ final class PmixLibrary {
         return strings;
     }
 
-    private void check(String function, long... arguments) {
+    @CanIgnoreReturnValue
+    private int check(String function, long... arguments) {
         int status = (int) Native.call(Native.symbol(handle, function), arguments);
         if (status != SUCCESS && status != DONE) {
             String name = Native.stringAt(Native.call(Native.symbol(handle, "PMIx_Error_string"), status));
             throw LaunchException.system(function + " failed in " + version + ": " + name);
         }
+        return status;
     }
 }

@@ -29,6 +29,9 @@ public record NodeSetup(
     /** Likewise in shared memory. It exists once a rank has called the PMIx server. */
     public static final String SHARED_MEMORY = "<private shared memory>";
 
+    /** Followed by the path of a libhwloc, a value that stands for a file with the node's topology. */
+    public static final String TOPOLOGY_BY = "<topology> by ";
+
     public static final NodeSetup NONE = new NodeSetup(Map.of(), Map.of(), new int[0], 0, List.of(), List.of());
 
     public void write(Encoder out) {

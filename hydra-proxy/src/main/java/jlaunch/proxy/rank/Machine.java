@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Machine {
     private final String sysroot;
     private final boolean hasGpu;
+    private final TopologyFile topologyFile = new TopologyFile();
     private @Nullable Topology topology;
 
     /** In the sysroot, {@code %h} stands for the host's name, so that pretend hosts can differ. */
@@ -36,7 +37,16 @@ public final class Machine {
         String hostName = Self.hostName();
         String identity =
                 Proc.text("/proc/sys/kernel/random/boot_id").strip() + " " + hostName + " " + Self.networkNamespace();
-        return new NodeReport(hostName, identity, allowedCpus().cardinality(), hasGpu, fabric);
+        return new NodeReport(
+                hostName,
+                identity,
+                allowedCpus().cardinality(),
+                hasGpu || Spawn.exists(sysroot + "/dev/knem") || Spawn.exists(sysroot + "/dev/xpmem"),
+                fabric);
+    }
+
+    public TopologyFile topologyFile() {
+        return topologyFile;
     }
 
     public Topology topology() {

@@ -15,7 +15,8 @@ import jlaunch.proxy.protocol.WorldSpec;
  * @param node the proxy's own environment
  * @param existsHere whether a path exists on the node
  */
-public record RankEnvironment(WorldSpec world, Environment node, String hostName, Predicate<String> existsHere) {
+public record RankEnvironment(
+        WorldSpec world, Environment node, String hostName, boolean inLauncher, Predicate<String> existsHere) {
     private static final List<String> TEMPORARY = List.of("TMPDIR", "TMP");
     private static final List<String> GPUS = List.of(
             "CUDA_VISIBLE_DEVICES",
@@ -29,8 +30,8 @@ public record RankEnvironment(WorldSpec world, Environment node, String hostName
                 new LinkedHashMap<>(world.caller().environment().asMap());
         app.inheritOnly().ifPresent(names -> variables.keySet().retainAll(names));
         variables.keySet().removeIf(name -> staysOnNode(name) && !node.has(name));
-        // On the caller's own machine, its choice of GPUs and TMPDIR is newer than the proxy's.
-        boolean elsewhere = !hostName.equals(world.caller().hostName());
+        // On the caller's own machine its choice of GPUs and TMPDIR stands, unless a scheduler gave the proxy others.
+        boolean elsewhere = !hostName.equals(world.caller().hostName()) || (world.scheduled() && !inLauncher);
         node.asMap().forEach((name, value) -> {
             boolean perNode = TEMPORARY.contains(name) || GPUS.contains(name);
             if (staysOnNode(name) || (perNode && (elsewhere || !variables.containsKey(name)))) {

@@ -52,7 +52,7 @@ class RankEnvironmentTest {
     }
 
     private static RankEnvironment on(String host, boolean scheduled, Map<String, String> node) {
-        return new RankEnvironment(Worlds.of(CALLER, scheduled, 1), Environment.of(node), host, "/node"::equals);
+        return new RankEnvironment(Worlds.of(CALLER, scheduled, 1), Environment.of(node), host, false, "/node"::equals);
     }
 
     private static App app(Map<String, String> variables, Optional<List<String>> inheritOnly) {

@@ -3,6 +3,7 @@ package jlaunch.core.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.api.StartCommand;
 import jlaunch.api.Words;
@@ -25,6 +26,9 @@ import jlaunch.proxy.protocol.App;
 final class Explain {
     /** Starting more proxies than this only to look would be a launch in itself. */
     private static final int MOST_PROBED = 256;
+
+    /** Whoever asks is waiting for the map, which needs no node. */
+    private static final int PATIENCE_SECONDS = 10;
 
     private final Shell shell;
     private final LaunchRequest request;
@@ -90,6 +94,13 @@ final class Explain {
                     problem = error.reason();
                     cluster.close(shell.loop()::stop);
                 });
+        shell.loop().after(PATIENCE_SECONDS * 1000L, () -> {
+            if (!cluster.roster().missing().isEmpty() && problem.isEmpty()) {
+                problem = Hostlist.fold(cluster.roster().missing()) + " did not call back within " + PATIENCE_SECONDS
+                        + " s";
+                cluster.close(shell.loop()::stop);
+            }
+        });
         shell.loop().run();
     }
 

@@ -36,15 +36,21 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Invocation invocation = Invocation.read(arguments.length);
+        EventLoop loop = prepareProcess();
+        Self.exit(run(invocation, loop, new Children(loop, true)));
+    }
+
+    /** Takes the JVM over, and returns its event loop. */
+    static EventLoop prepareProcess() {
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
             System.err.println("jlaunch: internal error; please report it with the following");
             error.printStackTrace();
             Self.exit(LaunchException.Category.SYSTEM.exitStatus());
         });
-        Invocation invocation = Invocation.read(arguments.length);
         EventLoop loop = new EventLoop();
         loop.onEveryTurn(new HeapTrimmer());
-        Self.exit(run(invocation, loop, new Children(loop, true)));
+        return loop;
     }
 
     static int run(Invocation invocation, EventLoop loop, Children children) {
@@ -100,12 +106,12 @@ public final class Main {
             return new Explain(
                             shell,
                             request,
-                            shell.resources(options, caller, site, request.map().hosts()))
+                            shell.resources(options, caller, site, request.map().allHosts()))
                     .run(options.value(Option.EXPLAIN).orElse(""));
         }
         Cluster cluster = KeptCluster.attach(shell.loop(), environment).orElseGet(() -> {
             Resources resources =
-                    shell.resources(options, caller, site, request.map().hosts());
+                    shell.resources(options, caller, site, request.map().allHosts());
             return shell.open(
                     resources,
                     Scheduler.alone(resources.pool()),

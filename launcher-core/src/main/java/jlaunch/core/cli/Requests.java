@@ -78,7 +78,7 @@ public final class Requests {
         if (line.segments().isEmpty()) {
             throw LaunchException.input("no program was given; try: jlaunch -n 4 ./app, or jlaunch --help");
         }
-        Options options = Apps.seeingOwnVariables(line.global(), caller.environment());
+        Options options = Apps.seeingOwnVariables(line.global(), line.global().environment());
         List<App> apps = line.segments().stream()
                 .map(segment -> Apps.of(options, segment, caller))
                 .toList();

@@ -1,50 +1,110 @@
 package jlaunch.core.cli;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.util.List;
-import jlaunch.api.Environment;
+import java.util.Map;
+import jlaunch.api.Words;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.io.Invocation;
+import jlaunch.proxy.linux.Native;
+import jlaunch.proxy.linux.Proc;
 
 /**
- * The run that trains the AOT cache during the build. What it does not load or link costs time in every real launch, so
- * it goes through each common path once, with real ranks, in a scratch directory.
+ * The run that trains the AOT cache during the build, on the stage that {@code src/dist/train} sets. A lambda that it
+ * does not reach costs each real launch a millisecond or more, and a class that it loads for nothing costs a little too.
+ * So it goes through each common path once, with real ranks, and leaves out the rare ones.
  */
 public final class Training {
-    private static final String PMI = """
-            say() { echo "$1" >&$PMI_FD; read -r _ <&$PMI_FD; }
-            say 'cmd=init pmi_version=1 pmi_subversion=1'; say cmd=get_maxes; say cmd=get_appnum
-            say cmd=get_my_kvsname; say "cmd=put key=k$PMI_RANK value=v"; say cmd=barrier_in
-            say 'cmd=barrier_in group=NODE:1'; say 'cmd=get key=k0'; say 'cmd=get key=PMI_x'; say cmd=finalize
-            cat; echo out; printf err >&2
-            """;
+    private static final int ANY = -1;
 
     private final Invocation own = Invocation.read(0);
-    private final EventLoop loop = new EventLoop();
+    private final EventLoop loop = Main.prepareProcess();
     private final Children children = new Children(loop, true);
 
     private Training() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
+        if (arguments.length > 0) {
+            bePmixRank();
+            return;
+        }
         Training training = new Training();
-        training.expect(0, "-n", "2", "true");
-        training.expect(0, "-l", "-genv", "A", "b", "-n", "2", "bash", "-c", PMI);
-        training.expect(0, "-launcher", "fork", "-hosts", "a:2,b", "bash", "-c", PMI);
-        training.expect(3, "-n", "2", "bash", "-c", "sleep 9 & exit 3");
-        training.expect(0, "-bind-to", "core", "-ppn", "1", "-wdir", "/", "true");
-        training.expect(0, "--explain", "-launcher", "fork", "-hosts", "a,localhost", "true");
-        training.expect(2, "-nn");
+        training.expect(0, Map.of(), Proc.text("proxy"));
+        training.expect(0, Map.of("JLAUNCH_KEPT", Proc.text("kept").strip()), "-n 2 ./rank");
+        training.launches();
+        training.adapters();
         System.exit(0);
     }
 
-    private void expect(int status, String... arguments) {
-        expect(status, own.environment(), arguments);
+    private void launches() {
+        expect(0, Map.of(), "-n 2 true");
+        expect(0, Map.of(), "--explain true");
+        expect(0, Map.of(), "-l -genv A b -wdir . -bind-to core -ppn 2 ./rank");
+        expect(0, Map.of(), "-launcher fork -hosts a:2,localhost ./rank");
+        expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
+        expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
+        // Without a libpmix on this machine that launch fails, and still covers most of the way.
+        expect(ANY, Map.of(), "-launcher fork -hosts localhost,a ./pmix-rank");
+        expect(ANY, Map.of("LD_LIBRARY_PATH", "."), "--mpi openmpi -n 9 ./mpi-program");
     }
 
-    private void expect(int status, Environment environment, String... arguments) {
-        int actual = Main.run(new Invocation(own.program(), List.of(arguments), environment, 0), loop, children);
-        if (actual != status) {
-            throw new IllegalStateException("jlaunch " + String.join(" ", arguments) + " ended with " + actual);
+    /** Each goes as far as its start command, which fails. */
+    private void adapters() {
+        String launch = "-launcher-exec false -n 4 true";
+        expect(ANY, Map.of(), "-hosts localhost,127.0.0.2,builder@localhost " + launch);
+        expect(
+                ANY,
+                Map.of(
+                        "SLURM_JOB_ID", "1",
+                        "SLURM_JOB_NODELIST", "n[1-2]",
+                        "SLURM_TASKS_PER_NODE", "2(x2)",
+                        "SLURM_JOB_CPUS_PER_NODE", "2(x2)",
+                        "SLURM_NTASKS", "4",
+                        "SLURMD_NODENAME", "n1"),
+                launch);
+        expect(
+                ANY,
+                Map.of(
+                        "JOB_ID",
+                        "1",
+                        "SGE_ROOT",
+                        "/",
+                        "PE",
+                        "mpi",
+                        "PE_HOSTFILE",
+                        "hostfile",
+                        "SGE_RSH_COMMAND",
+                        "builtin"),
+                launch);
+        expect(
+                ANY,
+                Map.of("PBS_JOBID", "1", "PBS_NODEFILE", "nodefile", "PBS_JOBCOOKIE", "0", "PBS_MOMPORT", "1"),
+                launch);
+    }
+
+    private void expect(int status, Map<String, String> variables, String line) {
+        Invocation call =
+                new Invocation(own.program(), Words.of(line), own.environment().with(variables), 0);
+        int actual = Main.run(call, loop, children);
+        if (actual != status && status != ANY) {
+            throw new IllegalStateException("jlaunch " + line + " ended with " + actual);
+        }
+    }
+
+    private static void bePmixRank() throws IOException {
+        long pmix = Native.open("libpmix.so.2");
+        if (pmix == 0) {
+            String uri = System.getenv().getOrDefault("PMIX_SERVER_URI4", "");
+            int port = Integer.parseInt(uri.substring(uri.lastIndexOf(':') + 1));
+            try (Socket knock = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                System.exit(knock.getInputStream().read());
+            }
+        }
+        for (String function : List.of("PMIx_Init", "PMIx_Fence", "PMIx_Finalize")) {
+            Native.call(Native.symbol(pmix, function));
         }
     }
 }

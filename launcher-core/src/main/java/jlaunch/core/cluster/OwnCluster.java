@@ -49,12 +49,12 @@ public final class OwnCluster implements Cluster {
         Join all = new Join(hosts.size(), up);
         boolean[] reported = {false};
         roster.reach(hosts, entry -> {
-            String loss = entry.loss();
+            LaunchException loss = entry.loss();
             if (loss == null) {
                 all.run();
             } else if (!reported[0]) {
                 reported[0] = true;
-                failed.accept(LaunchException.system(loss));
+                failed.accept(loss);
             }
         });
     }

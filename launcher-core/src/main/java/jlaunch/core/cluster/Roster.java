@@ -33,7 +33,7 @@ public final class Roster implements Nodes {
         private final long started = System.nanoTime();
         private final List<Runnable> waiting = new ArrayList<>();
         private @Nullable NodeReport report;
-        private @Nullable String loss;
+        private @Nullable LaunchException loss;
         private int readyMillis;
 
         private Entry(int number, String host) {
@@ -55,7 +55,7 @@ public final class Roster implements Nodes {
         }
 
         /** Why the node is lost, if it is. */
-        public @Nullable String loss() {
+        public @Nullable LaunchException loss() {
             return loss;
         }
 
@@ -184,6 +184,7 @@ public final class Roster implements Nodes {
             fleets.getLast().start(trace);
         } catch (LaunchException e) {
             for (int number = first; number < byNumber.size(); number++) {
+                byNumber.get(number).loss = e;
                 accept(number, new Event.Lost(e.reason()));
             }
         }
@@ -199,6 +200,7 @@ public final class Roster implements Nodes {
                 number,
                 host,
                 resources.environment(),
+                true,
                 machine,
                 event -> loop.post(() -> accept(number, event))));
     }
@@ -217,7 +219,7 @@ public final class Roster implements Nodes {
             trace.accept("proxy " + number + " on " + entry.host + " is up");
         } else {
             if (event instanceof Event.Lost lost && entry.loss == null) {
-                entry.loss = lost.message();
+                entry.loss = LaunchException.system(lost.message());
             }
             listener.accept(number, event);
         }

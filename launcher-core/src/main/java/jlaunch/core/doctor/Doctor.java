@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeSet;
@@ -114,7 +115,7 @@ public final class Doctor {
                     if (report != null && entry.loss() == null) {
                         reports.put(entry.host(), report.fabric());
                     } else {
-                        losses.add(String.valueOf(entry.loss()));
+                        losses.add(Objects.requireNonNull(entry.loss()).reason());
                     }
                     all.run();
                 }));

@@ -1,7 +1,6 @@
 package jlaunch.core.job;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +41,7 @@ final class Commentary {
         if (first) {
             plan.settings().warnings().forEach(say);
             Grant.Member slowest = plan.grant().members().stream()
-                    .max(Comparator.comparingInt(Grant.Member::readyMillis))
+                    .max((one, other) -> one.readyMillis() - other.readyMillis())
                     .orElseThrow();
             endPhase("proxies and plan", " (slowest: " + slowest.host() + ", " + slowest.readyMillis() + " ms)");
         }

@@ -25,6 +25,14 @@ public record MapRequest(
     /** So many ranks, or 0 for as many as there are slots; on hosts of its own, if any. */
     public record Program(int ranks, List<HostEntry> hosts) {}
 
+    /** The hosts of the whole job, on which it may also spawn: those of its programs if each names its own. */
+    public List<HostEntry> allHosts() {
+        boolean ownLists = hosts.isEmpty() && programs.stream().noneMatch(program -> program.hosts.isEmpty());
+        return ownLists
+                ? programs.stream().flatMap(program -> program.hosts.stream()).toList()
+                : hosts;
+    }
+
     public MapRequest withPrograms(List<Program> others, int before) {
         return new MapRequest(others, hosts, perNode, byNode, oversubscribe, avoidLocal, before);
     }

@@ -32,7 +32,7 @@ public final class MpiDetector {
         MpiLibrary found = fromProgram(resolvedProgramPath, rankEnvironment);
         if (mpiOption.isPresent()) {
             MpiSignature named = parse(mpiOption.get());
-            boolean agrees = found.family() == named.family();
+            boolean agrees = found.family() == named.family() || found.family() == MpiFamily.UNKNOWN;
             return new MpiLibrary(
                     named.family(),
                     agrees && named.major() == 0 ? found.major() : named.major(),

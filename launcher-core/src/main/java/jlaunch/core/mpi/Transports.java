@@ -1,11 +1,9 @@
 package jlaunch.core.mpi;
 
+import com.google.common.base.Splitter;
 import java.io.File;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
-import jlaunch.api.Words;
-import jlaunch.proxy.linux.Proc;
 
 /**
  * The network layers that an MPI library was built with. Reading them touches files, so it is left until a job has a
@@ -53,19 +51,12 @@ public record Transports(Set<Layer> built, boolean complete, boolean ucxSwitched
         }
         // Components that are neither files here nor linked in could be anywhere.
         boolean complete = openMpi && (mpi.needs("libpmix") || new File(components + "mca_pml_ob1.so").exists());
-        String etc = directory.startsWith("/usr/lib/") ? "/etc/openmpi" : directory + "/../etc";
-        return new Transports(built, complete, openMpi && excludesUcx(Proc.text(etc + "/openmpi-mca-params.conf")));
-    }
-
-    private static boolean excludesUcx(String configuration) {
-        for (String line : configuration.lines().toList()) {
-            List<String> words =
-                    Words.of(line.replace('=', ' ').replace(',', ' ').replace("^", " ^ "));
-            if (words.size() > 2 && words.get(0).equals("pml") && words.get(1).equals("^") && words.contains("ucx")) {
-                return true;
-            }
-        }
-        return false;
+        String pml = openMpi ? McaFiles.ofSite(mpi.path().get()).getOrDefault("pml", "") : "";
+        return new Transports(
+                built,
+                complete,
+                pml.startsWith("^")
+                        && Splitter.on(',').splitToList(pml.substring(1)).contains("ucx"));
     }
 
     public boolean has(Layer layer) {

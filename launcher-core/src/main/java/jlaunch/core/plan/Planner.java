@@ -21,7 +21,8 @@ import jlaunch.proxy.protocol.WorldSpec;
 /** Turns a request and the nodes that it was granted into a plan. One planner serves a job and all that it spawns. */
 public final class Planner {
     /** In order: the first to set a variable wins. */
-    private static final List<SettingSource> SOURCES = List.of(new FabricSettings(), new LibrarySettings());
+    private static final List<SettingSource> SOURCES =
+            List.of(new FabricSettings(), new LibrarySettings(), new QuickStart());
 
     /** All the output that may be on its way to the launcher, unless that leaves a stream less than the least window. */
     private static final int OUTPUT_BUDGET = 8 << 20;
