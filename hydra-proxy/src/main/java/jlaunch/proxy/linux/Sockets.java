@@ -13,6 +13,7 @@ public final class Sockets {
     private static final int AF_INET6 = 10;
     private static final int STREAM = 1 | Fd.O_CLOEXEC;
     private static final int SOL_SOCKET = 1;
+    private static final int SO_REUSEADDR = 2;
     private static final int SO_ERROR = 4;
     private static final int SO_KEEPALIVE = 9;
     private static final int SO_REUSEPORT = 15;
@@ -47,6 +48,9 @@ public final class Sockets {
         int fd = open(family(address));
         if (fd >= 0 && address.length == 16) {
             set(fd, IPV6, IPV6_V6ONLY, 0);
+        }
+        if (fd >= 0 && port != 0) { // The last launch's connections would hold the port for another minute.
+            set(fd, SOL_SOCKET, SO_REUSEADDR, 1);
         }
         return listen(fd, inet(address, port));
     }
