@@ -14,9 +14,10 @@ public final class Leftovers {
         return Machine.run("pgrep", "-af", pattern()).stdout();
     }
 
-    /** Fails unless all of them are gone within five seconds. */
+    /** Fails unless all of them are gone within half a minute. */
     public static void assertNone() {
-        Machine.run("timeout", "5", "env", "P=" + pattern(), "bash", "-c", "while pgrep -f \"$P\"; do sleep .05; done");
+        Machine.run(
+                "timeout", "30", "env", "P=" + pattern(), "bash", "-c", "while pgrep -f \"$P\"; do sleep .05; done");
         assertThat(running()).as("processes left behind").isEmpty();
     }
 

@@ -1,0 +1,117 @@
+package jlaunch.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Bindings as ranks see them on this machine, which needs two CPUs, and as reported for described ones. */
+class BindingIT {
+    private static final String TWO_CPUS = """
+            read -r first second _ < <(python3 -c 'import os; print(*sorted(os.sched_getaffinity(0)))')
+            [ -n "$second" ] || fail "this test needs two CPUs"
+            cpus='echo $PMI_RANK $(awk "/Cpus_allowed_list/ { print \\$2 }" /proc/self/status)'
+            """;
+
+    /** describe ROOT SOCKETS CORES: a NUMA node for each socket, and two threads for each of a socket's cores. */
+    private static final String DESCRIBE = """
+            describe() {
+              local system=$1/sys/devices/system all=$(($2 * $3)) socket core
+              mkdir -p $(seq -f "$system/cpu/cpu%g/topology" 0 $((all - 1))) $(seq -f "$system/node/node%g" 0 $(($2 - 1)))
+              echo 0-$((2 * all - 1)) >$system/cpu/online
+              echo 0-$(($2 - 1)) >$system/node/online
+              for ((core = 0; core < all; core++)); do
+                local low=$((core / $3 * $3)) high=$((core / $3 * $3 + $3 - 1)) topology=$system/cpu/cpu$core/topology
+                echo $core,$((core + all)) >$topology/thread_siblings_list
+                echo $low-$high,$((low + all))-$((high + all)) | tee $topology/core_siblings_list >$system/node/node$((core / $3))/cpulist
+              done
+            }
+            """;
+
+    @Test
+    void byDefaultNoRankIsBound() {
+        Place.ONE_NODE.run(TWO_CPUS + """
+                diff <(jlaunch -n 2 sh -c "$cpus" | sort) <(for rank in 0 1; do PMI_RANK=$rank sh -c "$cpus"; done)
+                """).succeededQuietly();
+    }
+
+    @Everywhere
+    void ranksRunOnTheCpusThatTheyAreBoundTo(Place place) {
+        place.run(TWO_CPUS + """
+                diff <(jlaunch -ppn 2 -n 4 -bind-to user:$second,$first sh -c "$cpus" | sort | head -2) <(printf '%s\\n' "0 $second" "1 $first") &&
+                diff <(jlaunch -ppn 2 -n 4 -bind-to rr sh -c "$cpus" | sort | head -2) <(printf '%s\\n' "0 $first" "1 $second") &&
+                jlaunch -ppn 1 -n 3 -bind-to list:$second sh -c "$cpus" | grep -c " $second$" | grep -qx 3
+                """).succeededQuietly();
+    }
+
+    @Test
+    void aBindingStaysInsideTheCallersCpus() {
+        Result result = Place.ONE_NODE.run(TWO_CPUS + """
+                diff <(taskset -c $second jlaunch -n 2 -bind-to core sh -c "$cpus" | sort) <(printf "%s $second\\n" 0 1) &&
+                taskset -c $second jlaunch -bind-to user:$first -n 1 touch started
+                """);
+        FailureIT.assertFailed(result, 2, "the job may use only");
+    }
+
+    @Test
+    void aRanksMemoryHasItsPolicy() {
+        Result result = Place.ONE_NODE.run("""
+                for policy in none bind interleave firsttouch; do
+                  jlaunch -n 1 -bind-to core -membind $policy awk '{ sub(/:.*/, "", $2); print $2; exit }' /proc/self/numa_maps
+                done
+                """);
+        assertThat(result.succeededQuietly().lines()).containsExactly("default", "bind", "interleave", "local");
+    }
+
+    @Test
+    void ranksShareOutTheGpusThatTheUserChose() {
+        Result result = Place.ONE_NODE.run("""
+                export CUDA_VISIBLE_DEVICES=4,5
+                jlaunch -l -n 2 -gpus-per-proc 1 printenv CUDA_VISIBLE_DEVICES | sort
+                jlaunch -n 3 -gpus-per-proc 1 echo started
+                """);
+        assertThat(result.lines()).containsExactly("[0] 4", "[1] 5");
+        FailureIT.assertFailed(result, 2, "needs 3 GPUs", "(4,5)");
+    }
+
+    @Test
+    void ranksShareOutTheGpusThatSlurmGrantedOnEachNode() {
+        Result result = Site.sbatch("-N2 --ntasks-per-node=2 --gres=gpu:2")
+                .run("jlaunch -l -gpus-per-proc 1 printenv CUDA_VISIBLE_DEVICES | sort");
+        assertThat(result.succeededQuietly().lines()).containsExactly("[0] 0", "[1] 1", "[2] 0", "[3] 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        jlaunch -n 4 -bind-to core -map-by socket                        | 0,96 48,144 1,97 49,145
+        jlaunch --map-by ppr:2:socket:PE=4                               | 0-3,96-99 4-7,100-103 48-51,144-147 52-55,148-151
+        jlaunch -n 2 --map-by slot:PE=2 --bind-to core                   | 0-1,96-97 2-3,98-99
+        jlaunch -bind-to core -n 1 true : -n 2                           | 0,96 1,97 2,98
+        HYDRA_BINDING=numa jlaunch -n 2                                  | 0-47,96-143 48-95,144-191
+        I_MPI_PIN_DOMAIN=omp OMP_NUM_THREADS=4 jlaunch -n 2              | 0-1,96-97 2-3,98-99
+        I_MPI_PIN_DOMAIN=auto jlaunch -n 3                               | 0-31,96-127 32-63,128-159 64-95,160-191
+        I_MPI_PIN_PROCESSOR_LIST=8,0-1 jlaunch -n 4                      | 8 0 1 8
+        """)
+    void onTwoSocketsOf48CoresEachLaunchersSpellingGives(String command, String cpus) {
+        Result result = Place.ONE_NODE.run(DESCRIBE + """
+                describe big 2 48; export JLAUNCH_SYSROOT=big
+                %s -report-bindings true 2>&1 | cut -d' ' -f7 | paste -sd' '
+                """.formatted(command));
+        assertThat(result.succeededQuietly().lines()).containsExactly(cpus);
+    }
+
+    @Test
+    void eachNodeIsBoundByItsOwnTopology() {
+        Result result = Place.PRETEND_NODES.run(DESCRIBE + """
+                describe node1 2 4; describe node2 1 2
+                JLAUNCH_SYSROOT=%h jlaunch -n 4 -ppn 2 -bind-to core -map-by socket -membind bind -report-bindings true 2>&1 | sort
+                """);
+        assertThat(result.succeededQuietly().lines())
+                .containsExactly(
+                        "jlaunch: rank 0 on node1: CPUs 0,8 (core 0, socket 0, NUMA node 0); memory on NUMA node 0",
+                        "jlaunch: rank 1 on node1: CPUs 4,12 (core 4, socket 1, NUMA node 1); memory on NUMA node 1",
+                        "jlaunch: rank 2 on node2: CPUs 0,2 (core 0, socket 0, NUMA node 0); memory on NUMA node 0",
+                        "jlaunch: rank 3 on node2: CPUs 1,3 (core 1, socket 0, NUMA node 0); memory on NUMA node 0");
+    }
+}

@@ -1,0 +1,17 @@
+package jlaunch.it;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs a test on one node, across the cluster, and on kept proxies. A scheduler would add little but time. */
+@Target(ElementType.METHOD)
+@Retention(RetentionPolicy.RUNTIME)
+@ParameterizedTest
+@EnumSource(
+        value = Place.class,
+        names = {"ONE_NODE", "SSH", "KEPT"})
+@interface Everywhere {}
