@@ -20,6 +20,8 @@ public final class Sockets {
     private static final int SO_PEERCRED = 17;
     private static final int SO_ATTACH_FILTER = 26;
     private static final int SO_ACCEPTCONN = 30;
+    private static final int TCP_MD5SIG_EXT = 32;
+    private static final int TCP_MD5SIG_SIZE = 216;
     private static final int TCP = 6;
     private static final int TCP_NODELAY = 1;
     private static final int TCP_KEEPIDLE = 4;
@@ -157,6 +159,14 @@ public final class Sockets {
         bytes.putLong(32, 0x06 | (-1L << 32)); // Accept.
         bytes.putLong(40, 0x06); // Drop.
         return Libc.setsockopt.call(listener, SOL_SOCKET, SO_ATTACH_FILTER, filter.address(), 16);
+    }
+
+    /** Has the kernel sign an IPv4 socket's packets with a key of up to 80 bytes, and drop those that are not signed. */
+    public static int signPackets(int fd, byte[] key) {
+        NativeBuffer option = NativeBuffer.scratch(new byte[TCP_MD5SIG_SIZE]);
+        option.bytes().putShort(0, (short) AF_INET).put(128, (byte) 1); // Any peer: a prefix of length 0.
+        option.bytes().putShort(130, (short) key.length).put(136, key);
+        return Libc.setsockopt.call(fd, TCP, TCP_MD5SIG_EXT, option.address(), TCP_MD5SIG_SIZE);
     }
 
     /** Sends one byte that carries a descriptor. */

@@ -37,6 +37,7 @@ final class Door {
     private int libraryPort;
     private int relayPort;
     private int relays;
+    private byte[] packetKey = {};
 
     Door(EventLoop loop, IntConsumer admitted) {
         this.loop = loop;
@@ -53,8 +54,11 @@ final class Door {
         libraryPort = librarysPort;
         relayPort = Sockets.localPort(require(Sockets.bindShared(new byte[4], 0)));
         for (int fd : Fd.allOpen()) {
-            if (Sockets.isListening(fd) && Sockets.localPort(fd) == libraryPort) {
-                require(Sockets.acceptOnlyFrom(fd, relayPort));
+            boolean librarys = Sockets.isListening(fd) && Sockets.localPort(fd) == libraryPort;
+            // Newer kernels keep filters on TCP sockets for root. Signatures are open to all, but not in every kernel.
+            if (librarys && Sockets.acceptOnlyFrom(fd, relayPort) < 0) {
+                packetKey = Self.randomBytes(16);
+                require(Sockets.signPackets(fd, packetKey));
             }
         }
     }
@@ -62,7 +66,11 @@ final class Door {
     /** Connects a client to the library. All relays have one source port, so each takes a loopback address of its own. */
     void relay(int client) {
         byte[] source = Ints.toByteArray(127 << 24 | (2 + relays++ % 0xFF_FFF0));
-        int server = Sockets.connectFrom(Sockets.bindShared(source, relayPort), LOOPBACK, libraryPort);
+        int relay = Sockets.bindShared(source, relayPort);
+        if (relay >= 0 && packetKey.length > 0) {
+            require(Sockets.signPackets(relay, packetKey));
+        }
+        int server = Sockets.connectFrom(relay, LOOPBACK, libraryPort);
         if (server < 0) {
             Fd.close(client);
             require(server);
