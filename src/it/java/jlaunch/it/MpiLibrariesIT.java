@@ -127,6 +127,16 @@ class MpiLibrariesIT {
         assertThat(result.lines()).containsExactly("rank 0 of 1 universe 18", "rank 0 of 1 universe 40");
     }
 
+    @Test
+    void onOneMachineWithoutASchedulerMpichsUniverseIsUnlimitedAsUnderHydra() {
+        Result result = new LocalShell()
+                .run("jlaunch %1$s universe; jlaunch -usize system -hosts localhost:5 -n 1 %1$s universe"
+                        .formatted(dynamic(MpiLibrary.MPICH_5)))
+                .succeeded();
+
+        assertThat(result.lines()).containsExactly("rank 0 of 1 universe -1", "rank 0 of 1 universe 5");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"MPICH_5", "OPEN_MPI_5"})
     void sessionsMeetInGroupBarriers(MpiLibrary library) {

@@ -89,7 +89,7 @@ public final class Requests {
                 apps,
                 layout.map(),
                 layout.binding(),
-                options.value(Option.UNIVERSE, Requests::universe).orElse(0),
+                options.value(Option.UNIVERSE, Requests::universe).orElse(LaunchRequest.USUAL_UNIVERSE),
                 options.value(Option.STDIN, Requests::stdinRank).orElse(0),
                 output(options),
                 new LaunchRequest.Tuning(

@@ -15,7 +15,7 @@ import jlaunch.proxy.protocol.Caller;
  * One launch as the user asked for it, checked, and free of any launcher's spelling.
  *
  * @param apps one for each program of {@code map}; their rank counts come from the map
- * @param universe {@code MPI_UNIVERSE_SIZE}; 0 for the pool's slots, -1 for none
+ * @param universe {@code MPI_UNIVERSE_SIZE}; 0 for the pool's slots, -1 for none, or {@link #USUAL_UNIVERSE}
  * @param stdinRank as in {@link jlaunch.proxy.protocol.WorldSpec.Streams}
  */
 public record LaunchRequest(
@@ -28,6 +28,9 @@ public record LaunchRequest(
         OutputRequest output,
         Tuning tuning,
         Supervision supervision) {
+
+    /** The user has not chosen a universe size. */
+    public static final int USUAL_UNIVERSE = -2;
 
     /**
      * What decides the variables that jlaunch fills in.

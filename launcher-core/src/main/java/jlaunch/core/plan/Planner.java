@@ -85,7 +85,6 @@ public final class Planner {
                 .ranks()
                 .pmiMapping(mpi.is(MpiFamily.MPICH) || mpi.is(MpiFamily.MVAPICH))
                 .ifPresent(mapping -> preset.put("PMI_process_mapping", mapping));
-        int size = grant.map().ranks().size();
         WorldSpec world = new WorldSpec(
                 number,
                 "jlaunch-" + jobKey.substring(0, 12) + "-" + number,
@@ -98,12 +97,24 @@ public final class Planner {
                 grant.scheduled(),
                 request.binding(),
                 preset,
-                request.universe() != 0 ? request.universe() : Math.max(size, grant.slots()),
+                universe(request, mpi, grant),
                 parent.world(),
                 parent.rank(),
                 pmix(mpi, user),
                 streams(request, grant, number, wiring));
         return new LaunchPlan(world, grant, mpi, settings);
+    }
+
+    /**
+     * Usually the pool's slots. On one machine without a scheduler those are no limit, and programs that were written
+     * for Hydra, which states none, would refuse to spawn past the number of CPUs. PMIx needs a number.
+     */
+    private static int universe(LaunchRequest request, MpiLibrary mpi, Grant grant) {
+        int asked = request.universe();
+        if (asked == LaunchRequest.USUAL_UNIVERSE) {
+            asked = grant.manager().equals("none") && grant.poolHosts() == 1 && !maySpeakPmix(mpi) ? -1 : 0;
+        }
+        return asked != 0 ? asked : Math.max(grant.map().ranks().size(), grant.slots());
     }
 
     /** Whether a program may turn out to speak PMIx: any that is not known to do without. */
