@@ -1,30 +1,66 @@
 package jlaunch.core.cli;
 
 import com.google.common.base.Strings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
 
-/** The option table as {@code --help} prints it. */
+/** The option table as {@code --help} prints it, and the words that its other formats share. */
 final class Help {
+    static final String SYNOPSIS = "[OPTIONS] PROGRAM [ARGUMENTS] [: [OPTIONS] PROGRAM [ARGUMENTS]]...";
+    static final String PURPOSE = "Runs an MPI job on this machine, over ssh, or in a batch job's allocation.";
+    static final String GRAMMAR = """
+            Programs separated by a colon form one MPI world. Options end at the program's name or at a double dash.
+            Each option works with one dash or two, and takes its value as the next word or after an equals sign.
+            A value in brackets is optional. Variables are read, in the order listed, when their option is not given.
+            """;
+
     private static final int COLUMN = 30;
 
     private Help() {}
 
     static String text(String format) {
-        StringBuilder text = new StringBuilder("""
-                Usage: jlaunch [OPTIONS] PROGRAM [ARGUMENTS] [: [OPTIONS] PROGRAM [ARGUMENTS]]...
+        return switch (format.toLowerCase(Locale.ROOT)) {
+            case "" -> summary();
+            case "markdown" -> CommandReference.text();
+            case "man" -> ManualPage.text();
+            case "bash" -> Completion.bash();
+            case "zsh" -> Completion.zsh();
+            default ->
+                throw LaunchException.input(
+                        "the formats are markdown, man, bash and zsh, not " + Words.excerpt(format));
+        };
+    }
 
-                Runs an MPI job on this machine, over ssh, or in a batch job's allocation.
-                """);
+    static List<Option> optionsOf(Option.Section section) {
+        return Arrays.stream(Option.values())
+                .filter(option -> option.section == section)
+                .toList();
+    }
+
+    /** Whether the section's options are worth offering, unlike those known only for other launchers' scripts. */
+    static boolean isOffered(Option.Section section) {
+        return section != Option.Section.HARMLESS && section != Option.Section.REFUSED;
+    }
+
+    /** What follows the option's name: {@code " N"}, {@code "[=json]"} or nothing. */
+    static String operands(Option option) {
+        return option.arity() > 0 ? " " + option.values : option.values.replace("[", "[=");
+    }
+
+    private static String summary() {
+        StringBuilder text = new StringBuilder("Usage: jlaunch " + SYNOPSIS + "\n\n" + PURPOSE + "\n");
         for (Option.Section section : Option.Section.values()) {
-            if (section.ordinal() < Option.Section.HARMLESS.ordinal()) {
+            if (isOffered(section)) {
                 text.append("\n").append(section.title).append(":\n");
-                for (Option option : Option.values()) {
-                    if (option.section == section) {
-                        String usage = option.spelling() + " " + option.values;
-                        text.append("  " + Strings.padEnd(usage, COLUMN, ' ') + " " + option.help + "\n");
-                    }
+                for (Option option : optionsOf(section)) {
+                    String usage = option.spelling() + operands(option);
+                    text.append("  " + Strings.padEnd(usage, COLUMN, ' ') + " " + option.help + "\n");
                 }
             }
         }
-        return text.toString();
+        return text + "\n'man jlaunch' and --help=markdown add other launchers' spellings and variables.\n";
     }
 }
