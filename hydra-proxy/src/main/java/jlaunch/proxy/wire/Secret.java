@@ -18,12 +18,14 @@ public final class Secret {
     static final int BYTES = 16;
 
     private final byte[] key;
-    private final HashFunction mac;
+    private final long key0;
+    private final long key1;
 
     private Secret(byte[] key) {
         this.key = key;
         ByteBuffer halves = ByteBuffer.wrap(key);
-        mac = Hashing.sipHash24(halves.getLong(), halves.getLong());
+        key0 = halves.getLong();
+        key1 = halves.getLong();
     }
 
     public static Secret random() {
@@ -49,20 +51,13 @@ public final class Secret {
 
     /** A new key for one purpose and context. */
     Secret derive(char purpose, byte[] context) {
-        return new Secret(Bytes.concat(half(purpose, 0, context), half(purpose, 1, context)));
+        ByteBuffer derived = ByteBuffer.allocate(BYTES);
+        return new Secret(derived.putLong(sign(2L * purpose, context)).putLong(sign(2L * purpose + 1, context)).array());
     }
 
-    private byte[] half(char purpose, int which, byte[] context) {
-        return mac.newHasher()
-                .putChar(purpose)
-                .putInt(which)
-                .putBytes(context)
-                .hash()
-                .asBytes();
-    }
-
+    /** A key either signs frames or has others derived from it, never both. */
     long sign(long sequence, byte[] bytes) {
-        return mac.newHasher().putLong(sequence).putBytes(bytes).hash().asLong();
+        return SipHash.hash(key0, key1, sequence, bytes);
     }
 
     /** Proof of holding this key, which does not give away the key that it was derived from. */

@@ -1,5 +1,6 @@
 package jlaunch.proxy.wire;
 
+import com.google.common.hash.Hashing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,6 +58,12 @@ class ControlChannelTest {
         assertRefused(ends.launcher, frame, "altered");
         assertRefused(ends.proxy, frame, "altered");
         assertRefused(connect(SECRET, 2).launcher, frame, "altered");
+    }
+
+    @Property(seed = "15")
+    void theSignatureIsGuavasSipHash(@ForAll long key0, @ForAll long key1, @ForAll long first, @ForAll byte[] bytes) {
+        assertThat(SipHash.hash(key0, key1, first, bytes))
+                .isEqualTo(Hashing.sipHash24(key0, key1).newHasher().putLong(first).putBytes(bytes).hash().asLong());
     }
 
     @Test

@@ -8,11 +8,14 @@ import org.jspecify.annotations.Nullable;
 final class LabelledWriter {
     private static final int BUFFER = 256 << 10;
 
+    private static final int BUSY_CHUNK = 60 << 10;
+
     private final int fd;
     private byte[] buffer = new byte[0];
     private int size;
     private long lastSource;
     private boolean midLine;
+    private boolean grown;
     private int errno;
 
     LabelledWriter(int fd) {
@@ -24,6 +27,10 @@ final class LabelledWriter {
      * starts on a new line even if another source left one unfinished.
      */
     int write(long source, byte @Nullable [] label, byte[] data) {
+        if (!grown && data.length >= BUSY_CHUNK) {
+            grown = true; // If it is a pipe, a larger one spares its reader and this thread most of their wake-ups.
+            Fd.growPipe(fd, Integer.getInteger("op", BUFFER));
+        }
         if (label == null) {
             put(data, data.length);
         } else {
