@@ -1,5 +1,6 @@
 package jlaunch.it;
 
+import java.util.concurrent.FutureTask;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -10,7 +11,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every MPI library runs with no option, on one node and across three, and fails in jlaunch's words. */
 class MpiLibrariesIT {
+    /** UCX warns on stdout about what a program has left in flight when it disconnects. */
+    private static final String QUIET = "export UCX_LOG_LEVEL=error";
+
     private static final Shell NODE = Site.headNode();
+    private static final Shell SSH = Site.SSH.after(QUIET);
+    private static final Shell SLURM = Site.SLURM.after(QUIET);
 
     @ParameterizedTest
     @EnumSource
@@ -24,7 +30,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource
     void helloSeesWhichRanksShareANodeUnderSlurm(MpiLibrary library) {
-        Result result = Site.SLURM.run("jlaunch -n 5 -ppn 2 " + library.hello()).succeeded();
+        Result result = SLURM.run("jlaunch -n 5 -ppn 2 " + library.hello()).succeeded();
 
         assertThat(result.lines()).containsExactlyInAnyOrderElementsOf(Hello.onNodes(2, 2, 1));
     }
@@ -32,7 +38,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource
     void aProgramBehindAShellScriptGetsTheSameWorldOverSsh(MpiLibrary library) {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("jlaunch -n 3 -ppn 2 sh -c '\"$0\"; exit $?' " + library.hello())
                 .succeeded();
 
@@ -52,7 +58,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource
     void anAbortAndAMissingRankEndTheJobAndLeaveNoFile(MpiLibrary library) {
-        Result result = Site.SSH.run("""
+        Result result = SSH.run("""
                 jlaunch -n 3 -ppn 2 %s abort 7; echo $?
                 jlaunch -ppn 2 -n 2 %s : -n 1 true; echo $?
                 for node in node1 node2; do ssh $node 'ls -d /tmp/jlaunch.* /dev/shm/jlaunch.* 2>/dev/null'; done
@@ -69,7 +75,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MPICH_4")
     void spawnedProgramsStartWhereTheirKeysSayAndReachTheirParents(MpiLibrary library) {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("mkdir home away; cd home; jlaunch -n 2 " + dynamic(library)
                         + " multiple host node3 wdir $PWD/../away")
                 .succeeded();
@@ -86,7 +92,7 @@ class MpiLibrariesIT {
     @Test
     void aSpawnFindsItsProgramOnItsPathKeyAndTakesTheNextFreeSlots() {
         Path program = dynamic(MpiLibrary.MPICH_5);
-        Result result = Site.SLURM
+        Result result = SLURM
                 .run("mkdir home; cd home; CHILD=%s jlaunch -ppn 1 -n 1 %s spawn path %s"
                         .formatted(program.getFileName(), program, program.getParent()))
                 .succeeded();
@@ -100,7 +106,7 @@ class MpiLibrariesIT {
 
     @Test
     void aSpawnOutsideTheAllocationEndsTheJobAndSaysWhy() {
-        Result result = Site.SLURM.run("jlaunch -n 1 " + dynamic(MpiLibrary.OPEN_MPI_4) + " spawn host node9");
+        Result result = SLURM.run("jlaunch -n 1 " + dynamic(MpiLibrary.OPEN_MPI_4) + " spawn host node9");
 
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.stderr()).contains("rank 0 on node1 cannot spawn: node9 is not in the allocation");
@@ -110,7 +116,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MPICH_4")
     void twoHalvesOfAJobMeetThroughAPublishedPort(MpiLibrary library) {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("MPIR_CVAR_CH4_NETMOD=ofi jlaunch -n 2 -ppn 1 " + dynamic(library) + " connect")
                 .succeeded();
 
@@ -120,7 +126,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(names = {"MPICH_4", "INTEL_MPI", "OPEN_MPI_4"})
     void theUniverseIsThePoolsSlotsUnlessItIsGiven(MpiLibrary library) {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("jlaunch -n 1 %1$s universe; jlaunch -usize 40 -n 1 %1$s universe".formatted(dynamic(library)))
                 .succeeded();
 
@@ -140,7 +146,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(names = {"MPICH_5", "OPEN_MPI_5"})
     void sessionsMeetInGroupBarriers(MpiLibrary library) {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("jlaunch -n 3 -ppn 2 " + dynamic(library) + " session")
                 .succeeded();
 
@@ -150,7 +156,7 @@ class MpiLibrariesIT {
 
     @Test
     void mvapichSpeaksPmi2AndSpawnsWithIt() {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("MPIR_CVAR_PMI_VERSION=2 PMI_DEBUG=1 jlaunch -n 2 -ppn 1 " + dynamic(MpiLibrary.MVAPICH)
                         + " spawn")
                 .succeeded();
@@ -161,7 +167,7 @@ class MpiLibrariesIT {
 
     @Test
     void openMpiFetchesItsPeersDataOnDemandAndTheTraceShowsIt() {
-        Result result = Site.SSH
+        Result result = SSH
                 .run("PMI_DEBUG=1 jlaunch --mca pmix_base_async_modex 1 --mca pmix_base_collect_data 0 -n 3 -ppn 1 "
                         + MpiLibrary.OPEN_MPI_4.hello())
                 .succeeded();
@@ -183,6 +189,27 @@ class MpiLibrariesIT {
     }
 
     @Test
+    void aStrangerOnTheNodeCanNeitherEnterNorStallThePmixServer() throws Exception {
+        String marker = "/tmp/pmix-ports-" + System.nanoTime();
+        FutureTask<Result> job = new FutureTask<>(() -> NODE.run("""
+                jlaunch -n 2 bash -c '%1$s >/dev/null
+                  [ $PMI_RANK = 1 ] || ss -Hltnp | grep "pid=$PPID," | grep -o "127.0.0.1:[0-9]*" | cut -d: -f2 | xargs >%2$s
+                  until [ -e %2$s.tried ]; do sleep .05; done; exec %1$s'
+                """.formatted(MpiLibrary.OPEN_MPI_4.hello(), marker)));
+        new Thread(job).start();
+        Result stranger = MiniCluster.get().shell("bob", "node1").run("""
+                until [ -s %1$s ]; do sleep .05; done
+                for port in $(cat %1$s); do
+                  timeout 2 bash -c "exec 3<>/dev/tcp/127.0.0.1/$port; touch in.$port; cat <&3"; echo $? $(ls in.$port 2>/dev/null | wc -l)
+                done; touch %1$s.tried
+                """.formatted(marker));
+
+        // The door lets it in and hangs up; the library's own port does not answer at all.
+        assertThat(stranger.lines()).containsExactlyInAnyOrder("0 1", "124 0");
+        assertThat(job.get().succeeded().lines()).containsExactlyInAnyOrderElementsOf(Hello.onNodes(2));
+    }
+
+    @Test
     void singletonsAreNeverSilent() {
         Result result = NODE.run("jlaunch --mpi mpich -n 2 " + MpiLibrary.OPEN_MPI_5.hello());
 
@@ -193,7 +220,7 @@ class MpiLibrariesIT {
     @Test
     void intelsOwnBenchmarkCompletesAcrossNodes() {
         Path prefix = MpiLibrary.INTEL_MPI.prefix();
-        Result result = Site.SSH
+        Result result = SSH
                 .run("LD_LIBRARY_PATH=%1$s/lib jlaunch -n 2 -ppn 1 %1$s/bin/IMB-MPI1 -msglog 2:3 -iter 5"
                         .formatted(prefix))
                 .succeeded();

@@ -16,9 +16,7 @@ public final class Sockets {
     private static final int SO_REUSEADDR = 2;
     private static final int SO_ERROR = 4;
     private static final int SO_KEEPALIVE = 9;
-    private static final int SO_REUSEPORT = 15;
     private static final int SO_PEERCRED = 17;
-    private static final int SO_ATTACH_FILTER = 26;
     private static final int SO_ACCEPTCONN = 30;
     private static final int TCP_MD5SIG_EXT = 32;
     private static final int TCP_MD5SIG_SIZE = 216;
@@ -29,6 +27,8 @@ public final class Sockets {
     private static final int TCP_KEEPCNT = 6;
     private static final int TCP_INFO = 11;
     private static final int TCP_QUICKACK = 12;
+    private static final int TCP_MD5SIG_EXT = 32;
+    private static final byte TCP_MD5SIG_FLAG_PREFIX = 1;
     private static final int IPV6 = 41;
     private static final int IPV6_V6ONLY = 26;
     private static final int BACKLOG = 65535;
@@ -76,15 +76,10 @@ public final class Sockets {
         return apply(Libc.connect, open(AF_UNIX), local(name));
     }
 
-    /** A socket bound to an IPv4 address and a port that other sockets of this user, and of no other, may share. */
-    public static int bindShared(byte[] address, int port) {
+    /** As {@link #connect} to an IPv4 address whose listener may {@link #requireKey}. */
+    public static int connectWithKey(byte[] address, int port, byte[] key) {
         int fd = open(AF_INET);
-        set(fd, SOL_SOCKET, SO_REUSEPORT, 1);
-        return apply(Libc.bind, fd, inet(address, port));
-    }
-
-    /** As {@link #connect}, from a socket that is already bound. */
-    public static int connectFrom(int fd, byte[] address, int port) {
+        requireKey(fd, key);
         return apply(Libc.connect, fd, inet(address, port));
     }
 
@@ -149,16 +144,14 @@ public final class Sockets {
         return repeats >= 2 ? info.getInt(56) : 0; // tcpi_last_ack_recv
     }
 
-    /** Makes a TCP listener drop every packet that does not come from this port. */
-    public static int acceptOnlyFrom(int listener, int port) {
-        NativeBuffer filter = NativeBuffer.scratch(48);
-        ByteBuffer bytes = filter.bytes();
-        bytes.putLong(0, 4).putLong(8, filter.address() + 16); // struct sock_fprog, then four instructions.
-        bytes.putLong(16, 0x28); // Load the source port.
-        bytes.putLong(24, 0x0100_0015 | ((long) port << 32)); // Skip one unless it is equal.
-        bytes.putLong(32, 0x06 | (-1L << 32)); // Accept.
-        bytes.putLong(40, 0x06); // Drop.
-        return Libc.setsockopt.call(listener, SOL_SOCKET, SO_ATTACH_FILTER, filter.address(), 16);
+    /**
+     * Makes an IPv4 socket sign its segments with a key and drop those that are not signed with it (RFC 2385). A kernel
+     * built without that, or in FIPS mode, leaves the socket as it was.
+     */
+    public static void requireKey(int fd, byte[] key) {
+        ByteBuffer option = NativeArena.struct(216); // struct tcp_md5sig, for the prefix 0.0.0.0/0.
+        option.putShort(0, (short) AF_INET).put(128, TCP_MD5SIG_FLAG_PREFIX).putShort(130, (short) key.length).put(136, key);
+        Libc.setsockopt.call(fd, TCP, TCP_MD5SIG_EXT, NativeBuffer.scratch(option.array()).address(), option.capacity());
     }
 
     /** Has the kernel sign an IPv4 socket's packets with a key of up to 80 bytes, and drop those that are not signed. */

@@ -22,7 +22,7 @@ import jlaunch.proxy.linux.Sockets;
  * loaded once somebody knocks; from then on connections are relayed to the library's own port.
  *
  * <p>libpmix believes a TCP client about its user, and reads a newcomer's greeting with its only thread. So the door
- * asks the kernel who is calling and admits only this user, and the library's port drops all packets but the relay's.
+ * asks the kernel who is calling and admits only this user, and the library's port drops all that is not signed with the relay's key.
  */
 final class Door {
     private static final byte[] LOOPBACK = {127, 0, 0, 1};
@@ -34,10 +34,8 @@ final class Door {
     private final IntConsumer admitted;
     private final int listener = require(Sockets.listen(LOOPBACK, 0));
     private final int port = Sockets.localPort(listener);
+    private final byte[] key = Self.randomBytes(16);
     private int libraryPort;
-    private int relayPort;
-    private int relays;
-    private byte[] packetKey = {};
 
     Door(EventLoop loop, IntConsumer admitted) {
         this.loop = loop;
@@ -49,28 +47,19 @@ final class Door {
         return port;
     }
 
-    /** Shuts everyone else out of the library's port. The relay's source port stays reserved for this user. */
+    /** Shuts everyone but the relay out of the library's port. */
     void guard(int librarysPort) {
         libraryPort = librarysPort;
-        relayPort = Sockets.localPort(require(Sockets.bindShared(new byte[4], 0)));
         for (int fd : Fd.allOpen()) {
-            boolean librarys = Sockets.isListening(fd) && Sockets.localPort(fd) == libraryPort;
-            // Newer kernels keep filters on TCP sockets for root. Signatures are open to all, but not in every kernel.
-            if (librarys && Sockets.acceptOnlyFrom(fd, relayPort) < 0) {
-                packetKey = Self.randomBytes(16);
-                require(Sockets.signPackets(fd, packetKey));
+            if (Sockets.isListening(fd) && Sockets.localPort(fd) == libraryPort) {
+                Sockets.requireKey(fd, key);
             }
         }
     }
 
-    /** Connects a client to the library. All relays have one source port, so each takes a loopback address of its own. */
+    /** Connects a client to the library. */
     void relay(int client) {
-        byte[] source = Ints.toByteArray(127 << 24 | (2 + relays++ % 0xFF_FFF0));
-        int relay = Sockets.bindShared(source, relayPort);
-        if (relay >= 0 && packetKey.length > 0) {
-            require(Sockets.signPackets(relay, packetKey));
-        }
-        int server = Sockets.connectFrom(relay, LOOPBACK, libraryPort);
+        int server = Sockets.connectWithKey(LOOPBACK, libraryPort, key);
         if (server < 0) {
             Fd.close(client);
             require(server);
