@@ -26,6 +26,7 @@ public final class Fd {
     private static final int F_DUPFD_CLOEXEC = 1030;
     private static final int F_SETPIPE_SZ = 1031;
     private static final int LOCK_EXCLUSIVE_AT_ONCE = 6;
+    private static final int F_GETPIPE_SZ = 1032;
     private static final int POLLIN = 1;
     private static final int POLLOUT = 4;
     private static final int SYS_CLOSE_RANGE = 436;
@@ -135,7 +136,9 @@ public final class Fd {
 
     /** Asks for a larger pipe. The kernel may refuse, which only costs speed. */
     public static void growPipe(int fd, int size) {
-        Libc.fcntl.call(fd, F_SETPIPE_SZ, size);
+        if (Libc.fcntl.call(fd, F_GETPIPE_SZ) < size) {
+            Libc.fcntl.call(fd, F_SETPIPE_SZ, size);
+        }
     }
 
     /** Has the kernel kill a process, or for a negative pid its group, when the write end of this pipe closes, even by its owner's death. */
@@ -167,6 +170,14 @@ public final class Fd {
         return Libc.syscall.call(SYS_FSTAT, fd, stat.address()) == 0
                 ? stat.bytes().getLong(48)
                 : 0;
+    }
+
+    /** Whether the descriptor has an offset, as a regular file does and a pipe, socket or terminal does not. */
+    public static boolean isFile(int fd) {
+        NativeBuffer stat = NativeBuffer.scratch(256);
+        boolean known = Libc.syscall.call(SYS_FSTAT, fd, stat.address()) == 0;
+        int type = stat.bytes().getInt(Native.X86_64 ? 24 : 16) & 0170000;
+        return !known || (type != 0010000 && type != 0020000 && type != 0140000); // Pipe, character device, socket.
     }
 
     /** Locks a file until this process ends, unless another has it locked. A file system without locks has no other. */

@@ -1,5 +1,6 @@
 package jlaunch.proxy.node;
 
+import jlaunch.proxy.linux.Spool;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -269,8 +270,13 @@ final class NodeWorld {
         }
 
         @Override
-        public void output(byte[] data, boolean wantsReceipt) {
-            job.send(new Event.Output(job.id, spec.number(), rank, stderr, data, wantsReceipt));
+        public void output(@Nullable Spool bulk, byte[] data, boolean wantsReceipt) {
+            job.send(new Event.Output(job.id, spec.number(), rank, stderr, wantsReceipt, data, bulk));
+        }
+
+        @Override
+        public boolean takesSpools() {
+            return job.node.inLauncher();
         }
 
         @Override

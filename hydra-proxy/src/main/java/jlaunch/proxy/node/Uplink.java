@@ -53,7 +53,7 @@ final class Uplink implements JobServices {
     @Override
     public void print(WorldSpec world, int rank, boolean stderr, String lines) {
         boolean apart = stderr && !world.streams().merged();
-        node.launcher().accept(new Event.Output(job, world.number(), rank, apart, ByteText.encode(lines), false));
+        node.launcher().accept(new Event.Output(job, world.number(), rank, apart, false, ByteText.encode(lines), null));
     }
 
     @Override

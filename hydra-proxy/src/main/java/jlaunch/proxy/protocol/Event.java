@@ -1,5 +1,7 @@
 package jlaunch.proxy.protocol;
 
+import org.jspecify.annotations.Nullable;
+import jlaunch.proxy.linux.Spool;
 import java.util.List;
 import jlaunch.api.HostSlots;
 import jlaunch.proxy.wire.Decoder;
@@ -28,7 +30,7 @@ public sealed interface Event {
             case 1 -> new Lost(in.string());
             case 2 -> new Signalled(in.number(1, 64));
             case 3 -> new Started(job, in.number());
-            case 4 -> new Output(job, in.number(), in.number(), in.flag(), in.bytes(), in.flag());
+            case 4 -> new Output(job, in.number(), in.number(), in.flag(), in.flag(), in.bytes(), null);
             case 5 -> new InputTaken(job, in.flag());
             case 6 -> new FenceIn(job, in.string(), in.rising(), in.number(1, HostSlots.MAX_HOSTS), in.bytes());
             case 7 -> new Failed(job, in.number(), in.number(), in.number(), in.string(), in.flag(), in.number());
@@ -74,12 +76,21 @@ public sealed interface Event {
         }
     }
 
-    /** What a rank wrote. No data means that the stream ended in the middle of a line. */
-    record Output(int job, int world, int rank, boolean stderr, byte[] data, boolean wantsReceipt) implements Event {
+    /**
+     * What a rank wrote. No data means that the stream ended in the middle of a line.
+     *
+     * @param bulk what comes before the data, from a proxy inside the launcher
+     */
+    record Output(int job, int world, int rank, boolean stderr, boolean wantsReceipt, byte[] data, @Nullable Spool bulk) implements Event {
+        /** All of the bytes, which uses the spool up. */
+        public byte[] bytes() {
+            return bulk == null ? data : bulk.before(data);
+        }
+
         @Override
         public void write(Encoder out) {
             out.number(4).number(world).number(rank);
-            out.flag(stderr).bytes(data).flag(wantsReceipt);
+            out.flag(stderr).flag(wantsReceipt).bytes(bytes()); // Last, so that the buffer grows to the exact size.
         }
     }
 

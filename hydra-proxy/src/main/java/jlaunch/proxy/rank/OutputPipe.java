@@ -1,5 +1,7 @@
 package jlaunch.proxy.rank;
 
+import org.jspecify.annotations.Nullable;
+import jlaunch.proxy.linux.Spool;
 import jlaunch.proxy.io.Deadline;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.linux.Errno;
@@ -17,7 +19,10 @@ public final class OutputPipe {
     /** Where the bytes go. */
     public interface Listener {
         /** No data means that the stream ended in the middle of a line. A receipt is a call of {@link #taken}. */
-        void output(byte[] data, boolean wantsReceipt);
+        void output(@Nullable Spool bulk, byte[] data, boolean wantsReceipt);
+
+        /** Whether bulk can stay in the kernel on its way. */
+        boolean takesSpools();
 
         void ended();
     }
@@ -92,19 +97,27 @@ public final class OutputPipe {
     private void read() {
         // A quiet stream does without a large buffer, which would have to be zeroed.
         int most = grown ? chunk : Math.min(chunk, DEFAULT_PIPE);
+        // Only the end has to be seen, to find where the last line starts.
+        Spool bulk = grown && listener.takesSpools() ? Spool.take(held, fd, STDIO_BUFFER) : null;
+        int parked = bulk == null ? 0 : bulk.length() - held.length;
+        if (bulk != null) {
+            held = NOTHING;
+            midLine = true;
+            most = STDIO_BUFFER;
+        }
         NativeBuffer buffer = NativeBuffer.scratch(held.length + most);
         buffer.bytes().put(0, held);
         int count = Fd.read(fd, buffer, held.length, most);
         if (count > 0) {
-            received(buffer, count);
+            received(bulk, buffer, count, parked + count);
         } else if (count != -Errno.EAGAIN || finishing) {
             end();
         }
     }
 
-    private void received(NativeBuffer buffer, int count) {
+    private void received(@Nullable Spool bulk, NativeBuffer buffer, int read, int count) {
         total += count;
-        int size = held.length + count;
+        int size = held.length + read;
         int lines = wholeLines ? Fd.wholeLines(buffer, size) : size;
         int ready = lines == 0 && (size >= chunk || midLine) ? size : lines;
         byte[] data = buffer.get(0, ready);
@@ -118,7 +131,7 @@ public final class OutputPipe {
             prompt.set(PROMPT_MILLIS, this::sendPrompt);
         }
         if (ready > 0) {
-            send(data);
+            send(bulk, data);
         }
         if (count >= DEFAULT_PIPE / 2 && !grown && chunk > DEFAULT_PIPE) {
             grown = true; // Only for a busy stream: a user's pipes share one budget.
@@ -147,20 +160,20 @@ public final class OutputPipe {
         held = NOTHING;
         totalWhenEmpty = total;
         if (data.length > 0) {
-            send(data);
+            send(null, data);
         }
     }
 
-    private void send(byte[] data) {
+    private void send(@Nullable Spool bulk, byte[] data) {
         midLine = data[data.length - 1] != '\n';
-        sinceReceipt += data.length + MESSAGE_COST;
+        sinceReceipt += (bulk == null ? 0 : bulk.length()) + data.length + MESSAGE_COST;
         boolean wantsReceipt = sinceReceipt >= chunk;
         if (wantsReceipt) {
             sinceReceipt = 0;
             receiptsDue++;
             watch.want(!isPaused(), false);
         }
-        listener.output(data, wantsReceipt);
+        listener.output(bulk, data, wantsReceipt);
     }
 
     private void end() {
@@ -168,7 +181,7 @@ public final class OutputPipe {
         watch.close();
         sendHeld();
         if (midLine) {
-            listener.output(NOTHING, false);
+            listener.output(null, NOTHING, false);
         }
         listener.ended();
     }

@@ -52,7 +52,7 @@ class MessagesTest {
                 new Event.Lost("why"),
                 new Event.Signalled(15),
                 new Event.Started(3, 1),
-                new Event.Output(3, 1, 2, true, DATA, false),
+                new Event.Output(3, 1, 2, true, false, DATA, null),
                 new Event.InputTaken(3, true),
                 new Event.FenceIn(3, "key", new int[] {1, 2, 5}, 2, DATA),
                 new Event.Failed(3, 1, 2, 139, "cause", true, 4),

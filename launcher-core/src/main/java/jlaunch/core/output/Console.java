@@ -73,6 +73,6 @@ public final class Console {
     }
 
     private static void own(Sink sink, String text) {
-        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, ByteText.encode(text), null, _ -> {}));
+        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, null, ByteText.encode(text), null, _ -> {}));
     }
 }

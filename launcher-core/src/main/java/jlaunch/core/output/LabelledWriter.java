@@ -1,5 +1,6 @@
 package jlaunch.core.output;
 
+import jlaunch.proxy.linux.Spool;
 import java.util.Arrays;
 import jlaunch.proxy.linux.Fd;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class LabelledWriter {
     private static final int BUFFER = 256 << 10;
 
-    private static final int BUSY_CHUNK = 60 << 10;
+    private static final int BUSY_PIPE = 1 << 20;
 
     private final int fd;
     private byte[] buffer = new byte[0];
@@ -26,19 +27,18 @@ final class LabelledWriter {
      * Returns errno, from this write or an earlier one, or 0. Unlabelled bytes are written exactly; a labelled line
      * starts on a new line even if another source left one unfinished.
      */
-    int write(long source, byte @Nullable [] label, byte[] data) {
-        if (!grown && data.length >= BUSY_CHUNK) {
-            grown = true; // If it is a pipe, a larger one spares its reader and this thread most of their wake-ups.
-            Fd.growPipe(fd, Integer.getInteger("op", BUFFER));
-        }
+    int write(long source, byte @Nullable [] label, @Nullable Spool bulk, byte[] data) {
         if (label == null) {
+            if (bulk != null) {
+                put(bulk);
+            }
             put(data, data.length);
         } else {
             if (midLine && source != lastSource) {
                 put(new byte[] {'\n'}, 1);
                 midLine = false;
             }
-            writeLabelled(label, data);
+            writeLabelled(label, bulk == null ? data : bulk.before(data));
         }
         lastSource = source;
         midLine = data[data.length - 1] != '\n';
@@ -78,6 +78,18 @@ final class LabelledWriter {
     private void flush() {
         put(buffer, size);
         size = 0;
+    }
+
+    private void put(Spool bulk) {
+        if (!grown) {
+            grown = true; // If it is a pipe, a larger one spares its reader and this thread most of their wake-ups.
+            Fd.growPipe(fd, BUSY_PIPE);
+        }
+        if (errno == 0) {
+            errno = -bulk.writeTo(fd, Fd.isFile(fd));
+        } else {
+            bulk.discard();
+        }
     }
 
     private void put(byte[] bytes, int length) {

@@ -1,5 +1,6 @@
 package jlaunch.core.output;
 
+import jlaunch.proxy.linux.Spool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,13 +31,13 @@ final class Sink {
     /**
      * Some bytes of a source; none when it ends in the middle of a line.
      *
+     * @param bulk what comes before the data
      * @param written runs on the event loop once the bytes are out, or can never be
      * @param failed runs on the event loop, with errno, if they cannot be written
      */
     record Chunk(
             long source,
-            byte @Nullable [] label,
-            byte[] data,
+            byte @Nullable [] label, @Nullable Spool bulk, byte[] data,
             @Nullable Runnable written,
             IntConsumer failed) {}
 
@@ -76,7 +77,7 @@ final class Sink {
     void release(long from, long to) {
         waiting.forEach((source, chunks) -> {
             if (source >= from && source < to) {
-                chunks.add(new Chunk(source, null, new byte[0], null, _ -> {}));
+                chunks.add(new Chunk(source, null, null, new byte[0], null, _ -> {}));
             }
         });
         forfeited.removeIf(source -> source >= from && source < to);
@@ -139,13 +140,13 @@ final class Sink {
             }
         } else if (!forfeited.contains(chunk.source)) {
             owner = chunk.source;
-            if (data.length >= BULK) {
+            if (data.length >= BULK || chunk.bulk != null) {
                 patience.clear();
             }
         }
         if (data.length > 0) {
             thread.submit(() -> {
-                int errno = writer.write(chunk.source, chunk.label, data);
+                int errno = writer.write(chunk.source, chunk.label, chunk.bulk, data);
                 if (errno != 0) {
                     loop.post(() -> chunk.failed.accept(errno));
                 }
