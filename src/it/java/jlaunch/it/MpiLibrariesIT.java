@@ -1,10 +1,10 @@
 package jlaunch.it;
 
-import java.util.concurrent.FutureTask;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,8 +38,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource
     void aProgramBehindAShellScriptGetsTheSameWorldOverSsh(MpiLibrary library) {
-        Result result = SSH
-                .run("jlaunch -n 3 -ppn 2 sh -c '\"$0\"; exit $?' " + library.hello())
+        Result result = SSH.run("jlaunch -n 3 -ppn 2 sh -c '\"$0\"; exit $?' " + library.hello())
                 .succeeded();
 
         assertThat(result.lines()).containsExactlyInAnyOrderElementsOf(Hello.onNodes(2, 1));
@@ -75,8 +74,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MPICH_4")
     void spawnedProgramsStartWhereTheirKeysSayAndReachTheirParents(MpiLibrary library) {
-        Result result = SSH
-                .run("mkdir home away; cd home; jlaunch -n 2 " + dynamic(library)
+        Result result = SSH.run("mkdir home away; cd home; jlaunch -n 2 " + dynamic(library)
                         + " multiple host node3 wdir $PWD/../away")
                 .succeeded();
 
@@ -92,8 +90,7 @@ class MpiLibrariesIT {
     @Test
     void aSpawnFindsItsProgramOnItsPathKeyAndTakesTheNextFreeSlots() {
         Path program = dynamic(MpiLibrary.MPICH_5);
-        Result result = SLURM
-                .run("mkdir home; cd home; CHILD=%s jlaunch -ppn 1 -n 1 %s spawn path %s"
+        Result result = SLURM.run("mkdir home; cd home; CHILD=%s jlaunch -ppn 1 -n 1 %s spawn path %s"
                         .formatted(program.getFileName(), program, program.getParent()))
                 .succeeded();
 
@@ -116,8 +113,7 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MPICH_4")
     void twoHalvesOfAJobMeetThroughAPublishedPort(MpiLibrary library) {
-        Result result = SSH
-                .run("MPIR_CVAR_CH4_NETMOD=ofi jlaunch -n 2 -ppn 1 " + dynamic(library) + " connect")
+        Result result = SSH.run("MPIR_CVAR_CH4_NETMOD=ofi jlaunch -n 2 -ppn 1 " + dynamic(library) + " connect")
                 .succeeded();
 
         assertThat(result.lines()).containsExactlyInAnyOrder("server 0 of 2 total 2", "client 1 of 2 total 2");
@@ -126,8 +122,8 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(names = {"MPICH_4", "INTEL_MPI", "OPEN_MPI_4"})
     void theUniverseIsThePoolsSlotsUnlessItIsGiven(MpiLibrary library) {
-        Result result = SSH
-                .run("jlaunch -n 1 %1$s universe; jlaunch -usize 40 -n 1 %1$s universe".formatted(dynamic(library)))
+        Result result = SSH.run(
+                        "jlaunch -n 1 %1$s universe; jlaunch -usize 40 -n 1 %1$s universe".formatted(dynamic(library)))
                 .succeeded();
 
         assertThat(result.lines()).containsExactly("rank 0 of 1 universe 18", "rank 0 of 1 universe 40");
@@ -146,9 +142,8 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource(names = {"MPICH_5", "OPEN_MPI_5"})
     void sessionsMeetInGroupBarriers(MpiLibrary library) {
-        Result result = SSH
-                .run("jlaunch -n 3 -ppn 2 " + dynamic(library) + " session")
-                .succeeded();
+        Result result =
+                SSH.run("jlaunch -n 3 -ppn 2 " + dynamic(library) + " session").succeeded();
 
         assertThat(result.lines())
                 .containsExactlyInAnyOrder("session 0 of 3 sum 3", "session 1 of 3 sum 3", "session 2 of 3 sum 3");
@@ -156,8 +151,7 @@ class MpiLibrariesIT {
 
     @Test
     void mvapichSpeaksPmi2AndSpawnsWithIt() {
-        Result result = SSH
-                .run("MPIR_CVAR_PMI_VERSION=2 PMI_DEBUG=1 jlaunch -n 2 -ppn 1 " + dynamic(MpiLibrary.MVAPICH)
+        Result result = SSH.run("MPIR_CVAR_PMI_VERSION=2 PMI_DEBUG=1 jlaunch -n 2 -ppn 1 " + dynamic(MpiLibrary.MVAPICH)
                         + " spawn")
                 .succeeded();
 
@@ -167,9 +161,9 @@ class MpiLibrariesIT {
 
     @Test
     void openMpiFetchesItsPeersDataOnDemandAndTheTraceShowsIt() {
-        Result result = SSH
-                .run("PMI_DEBUG=1 jlaunch --mca pmix_base_async_modex 1 --mca pmix_base_collect_data 0 -n 3 -ppn 1 "
-                        + MpiLibrary.OPEN_MPI_4.hello())
+        Result result = SSH.run(
+                        "PMI_DEBUG=1 jlaunch --mca pmix_base_async_modex 1 --mca pmix_base_collect_data 0 -n 3 -ppn 1 "
+                                + MpiLibrary.OPEN_MPI_4.hello())
                 .succeeded();
 
         assertThat(result.lines()).containsExactlyInAnyOrderElementsOf(Hello.onNodes(1, 1, 1));
@@ -220,8 +214,7 @@ class MpiLibrariesIT {
     @Test
     void intelsOwnBenchmarkCompletesAcrossNodes() {
         Path prefix = MpiLibrary.INTEL_MPI.prefix();
-        Result result = SSH
-                .run("LD_LIBRARY_PATH=%1$s/lib jlaunch -n 2 -ppn 1 %1$s/bin/IMB-MPI1 -msglog 2:3 -iter 5"
+        Result result = SSH.run("LD_LIBRARY_PATH=%1$s/lib jlaunch -n 2 -ppn 1 %1$s/bin/IMB-MPI1 -msglog 2:3 -iter 5"
                         .formatted(prefix))
                 .succeeded();
 

@@ -29,7 +29,9 @@ class DropInIT {
                 I_MPI_HYDRA_HOST_FILE=hosts I_MPI_HYDRA_BOOTSTRAP=ssh I_MPI_PERHOST=2 mpiexec -n 3 $app | sort
                 """);
         assertThat(mapped.lines()).isEqualTo(Hello.onNodes(2, 1));
-        assertThat(mapped.stderr()).contains("node1: ranks 0-1", "node2: ranks 2").contains(Hello.onNodes(2, 1));
+        assertThat(mapped.stderr())
+                .contains("node1: ranks 0-1", "node2: ranks 2")
+                .contains(Hello.onNodes(2, 1));
 
         assertThat(run(MpiLibrary.INTEL_MPI, """
                         I_MPI_PIN_DOMAIN=1 mpirun -rr -hosts node1:2,node2:2 -n 3 -l sh -c 'echo $(hostname) $(nproc)' | sort

@@ -18,8 +18,6 @@ public final class Sockets {
     private static final int SO_KEEPALIVE = 9;
     private static final int SO_PEERCRED = 17;
     private static final int SO_ACCEPTCONN = 30;
-    private static final int TCP_MD5SIG_EXT = 32;
-    private static final int TCP_MD5SIG_SIZE = 216;
     private static final int TCP = 6;
     private static final int TCP_NODELAY = 1;
     private static final int TCP_KEEPIDLE = 4;
@@ -150,16 +148,12 @@ public final class Sockets {
      */
     public static void requireKey(int fd, byte[] key) {
         ByteBuffer option = NativeArena.struct(216); // struct tcp_md5sig, for the prefix 0.0.0.0/0.
-        option.putShort(0, (short) AF_INET).put(128, TCP_MD5SIG_FLAG_PREFIX).putShort(130, (short) key.length).put(136, key);
-        Libc.setsockopt.call(fd, TCP, TCP_MD5SIG_EXT, NativeBuffer.scratch(option.array()).address(), option.capacity());
-    }
-
-    /** Has the kernel sign an IPv4 socket's packets with a key of up to 80 bytes, and drop those that are not signed. */
-    public static int signPackets(int fd, byte[] key) {
-        NativeBuffer option = NativeBuffer.scratch(new byte[TCP_MD5SIG_SIZE]);
-        option.bytes().putShort(0, (short) AF_INET).put(128, (byte) 1); // Any peer: a prefix of length 0.
-        option.bytes().putShort(130, (short) key.length).put(136, key);
-        return Libc.setsockopt.call(fd, TCP, TCP_MD5SIG_EXT, option.address(), TCP_MD5SIG_SIZE);
+        option.putShort(0, (short) AF_INET)
+                .put(128, TCP_MD5SIG_FLAG_PREFIX)
+                .putShort(130, (short) key.length)
+                .put(136, key);
+        Libc.setsockopt.call(
+                fd, TCP, TCP_MD5SIG_EXT, NativeBuffer.scratch(option.array()).address(), option.capacity());
     }
 
     /** Sends one byte that carries a descriptor. */

@@ -28,7 +28,9 @@ public final class Spool {
      */
     public static @Nullable Spool take(byte[] prefix, int pipe, int leave) {
         NativeBuffer result = NativeBuffer.scratch(8);
-        int wanted = Libc.ioctl.call(pipe, FIONREAD, result.address()) < 0 ? 0 : result.bytes().getInt(0) - leave;
+        int wanted = Libc.ioctl.call(pipe, FIONREAD, result.address()) < 0
+                ? 0
+                : result.bytes().getInt(0) - leave;
         if (wanted < SMALLEST || prefix.length > leave || Libc.pipe2.call(result.address(), Fd.O_CLOEXEC) < 0) {
             return null;
         }

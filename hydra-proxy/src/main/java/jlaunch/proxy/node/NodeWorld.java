@@ -1,6 +1,5 @@
 package jlaunch.proxy.node;
 
-import jlaunch.proxy.linux.Spool;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.function.Consumer;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.Deadline;
 import jlaunch.proxy.linux.Signals;
+import jlaunch.proxy.linux.Spool;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmi.PmiWorld;
 import jlaunch.proxy.protocol.Command;

@@ -1,11 +1,11 @@
 package jlaunch.proxy.protocol;
 
-import org.jspecify.annotations.Nullable;
-import jlaunch.proxy.linux.Spool;
 import java.util.List;
 import jlaunch.api.HostSlots;
+import jlaunch.proxy.linux.Spool;
 import jlaunch.proxy.wire.Decoder;
 import jlaunch.proxy.wire.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** A message from a proxy to the launcher. */
 public sealed interface Event {
@@ -81,7 +81,14 @@ public sealed interface Event {
      *
      * @param bulk what comes before the data, from a proxy inside the launcher
      */
-    record Output(int job, int world, int rank, boolean stderr, boolean wantsReceipt, byte[] data, @Nullable Spool bulk) implements Event {
+    record Output(
+            int job,
+            int world,
+            int rank,
+            boolean stderr,
+            boolean wantsReceipt,
+            byte[] data,
+            @Nullable Spool bulk) implements Event {
         /** All of the bytes, which uses the spool up. */
         public byte[] bytes() {
             return bulk == null ? data : bulk.before(data);

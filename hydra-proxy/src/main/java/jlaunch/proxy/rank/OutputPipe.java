@@ -1,13 +1,13 @@
 package jlaunch.proxy.rank;
 
-import org.jspecify.annotations.Nullable;
-import jlaunch.proxy.linux.Spool;
 import jlaunch.proxy.io.Deadline;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.linux.Errno;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.NativeBuffer;
+import jlaunch.proxy.linux.Spool;
 import jlaunch.proxy.protocol.WorldSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's stdout or stderr, read in whole lines and only as fast as the launcher writes them.

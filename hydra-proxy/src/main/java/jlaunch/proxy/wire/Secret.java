@@ -1,8 +1,5 @@
 package jlaunch.proxy.wire;
 
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
-import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import jlaunch.api.ByteText;
@@ -52,7 +49,9 @@ public final class Secret {
     /** A new key for one purpose and context. */
     Secret derive(char purpose, byte[] context) {
         ByteBuffer derived = ByteBuffer.allocate(BYTES);
-        return new Secret(derived.putLong(sign(2L * purpose, context)).putLong(sign(2L * purpose + 1, context)).array());
+        return new Secret(derived.putLong(sign(2L * purpose, context))
+                .putLong(sign(2L * purpose + 1, context))
+                .array());
     }
 
     /** A key either signs frames or has others derived from it, never both. */

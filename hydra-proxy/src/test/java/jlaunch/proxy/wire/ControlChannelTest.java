@@ -1,9 +1,9 @@
 package jlaunch.proxy.wire;
 
-import com.google.common.hash.Hashing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,7 +63,12 @@ class ControlChannelTest {
     @Property(seed = "15")
     void theSignatureIsGuavasSipHash(@ForAll long key0, @ForAll long key1, @ForAll long first, @ForAll byte[] bytes) {
         assertThat(SipHash.hash(key0, key1, first, bytes))
-                .isEqualTo(Hashing.sipHash24(key0, key1).newHasher().putLong(first).putBytes(bytes).hash().asLong());
+                .isEqualTo(Hashing.sipHash24(key0, key1)
+                        .newHasher()
+                        .putLong(first)
+                        .putBytes(bytes)
+                        .hash()
+                        .asLong());
     }
 
     @Test

@@ -103,7 +103,8 @@ public final class JobOutput {
                 .map(pattern -> ByteText.encode(pattern.expand(streams.world, rank, output.stderr())))
                 .orElse(null);
         long source = streams.firstSource + 2L * rank + (output.stderr() ? 1 : 0);
-        sink.write(new Sink.Chunk(source, label, output.bulk(), output.data(), receipt, errno -> onFailure.accept(name, errno)));
+        sink.write(new Sink.Chunk(
+                source, label, output.bulk(), output.data(), receipt, errno -> onFailure.accept(name, errno)));
         if (output.stderr() || streams.world.streams().merged()) {
             remember(output.data());
         }

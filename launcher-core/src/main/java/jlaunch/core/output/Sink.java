@@ -1,6 +1,5 @@
 package jlaunch.core.output;
 
-import jlaunch.proxy.linux.Spool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,6 +12,7 @@ import java.util.function.IntConsumer;
 import jlaunch.proxy.io.Deadline;
 import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.linux.Fd;
+import jlaunch.proxy.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,9 @@ final class Sink {
      */
     record Chunk(
             long source,
-            byte @Nullable [] label, @Nullable Spool bulk, byte[] data,
+            byte @Nullable [] label,
+            @Nullable Spool bulk,
+            byte[] data,
             @Nullable Runnable written,
             IntConsumer failed) {}
 
