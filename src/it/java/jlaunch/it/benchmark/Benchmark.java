@@ -31,12 +31,14 @@ class Benchmark {
     private static final String OPEN_MPI = "mpiexec.openmpi --oversubscribe --bind-to none";
 
     /** Exports what jlaunch would set to speed up MPI_Init, with a topology file that is made beforehand. */
-    private static final String SAME_SETTINGS = """
+    private static String sameSettings(int ranks, MpiLibrary library) {
+        return """
             lstopo-no-graphics --whole-system topology.xml
             jlaunch --explain -n %d %s | grep -E '^  (UCX_MEM|I_MPI_OFI|HWLOC_|OMPI_MCA_(pml|btl|mtl)=)' |
               sed -E "s/  \\(jlaunch.*//; s/'//g; s#(HWLOC_XMLFILE=).*#\\1$PWD/topology.xml#" | xargs >settings
             export SETTINGS=$(<settings)
-            """;
+            """.formatted(ranks, library.hello());
+    }
 
     @Test
     void hello() {
@@ -55,8 +57,7 @@ class Benchmark {
                 String peer = library.launcher() + (library.isOpenMpi() ? " --oversubscribe" : "") + job;
                 List<Times> times = Race.run(
                         LOCAL,
-                        "export PATH=" + library.prefix() + "/bin:$PATH\n"
-                                + SAME_SETTINGS.formatted(ranks, library.hello()),
+                        "export PATH=" + library.prefix() + "/bin:$PATH\n" + sameSettings(ranks, library),
                         ranks == 2 ? 7 : 5,
                         worldOf(ranks),
                         "jlaunch" + job,

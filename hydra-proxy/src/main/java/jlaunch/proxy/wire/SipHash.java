@@ -15,7 +15,7 @@ final class SipHash {
         int whole = bytes.length & -Long.BYTES;
         long last = (long) (Long.BYTES + bytes.length) << 56;
         for (int i = whole; i < bytes.length; i++) {
-            last |= (bytes[i] & 0xFFL) << 8 * (i - whole);
+            last |= (bytes[i] & 0xFFL) << (8 * (i - whole));
         }
         long v0 = key0 ^ 0x736f6d6570736575L;
         long v1 = key1 ^ 0x646f72616e646f6dL;
