@@ -53,6 +53,7 @@ public final class Fleet implements Nodes {
     private final int branchSize;
     private final List<Branch> branches = new ArrayList<>();
     private final Map<String, Branch> byHost = new HashMap<>();
+    private final List<Runnable> losses = new ArrayList<>();
     private @Nullable Reception reception;
     private @Nullable Runnable onClosed;
     private boolean closing;
@@ -209,6 +210,12 @@ public final class Fleet implements Nodes {
         checkClosed();
     }
 
+    private void reportLosses() {
+        while (!losses.isEmpty()) {
+            losses.removeFirst().run();
+        }
+    }
+
     private void startTimedOut() {
         List<Branch> missing =
                 branches.stream().filter(branch -> branch.awaited).toList();
@@ -263,6 +270,9 @@ public final class Fleet implements Nodes {
             Decoder in = new Decoder(payload);
             int node = in.number(subtree.firstNode() + first, subtree.firstNode() + end - 1);
             Event event = Event.read(in);
+            if (event instanceof Event.Failed || event instanceof Event.Signalled) {
+                reportLosses(); // They came first, and may be the cause.
+            }
             if (!closing) {
                 listener.accept(node, event);
             }
@@ -274,10 +284,11 @@ public final class Fleet implements Nodes {
             if (closing) {
                 checkClosed();
             } else {
-                loop.after(LAST_WORDS_MILLIS, () -> {
+                losses.add(() -> {
                     String words = lastWords.isEmpty() ? starter.said(host) : lastWords;
                     lose("lost the proxy on " + host + " (" + why + ")" + words);
                 });
+                loop.after(LAST_WORDS_MILLIS, Fleet.this::reportLosses);
             }
         }
 
