@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class StrangerIT {
     /** An ssh that waits for the file "go", so that the control port stays open. It notes the proxy's command line. */
     private static final String HELD_LAUNCH = """
-            printf '#!/bin/bash\\necho "${@: -1}" >command.new; mv command.new command; await test -e go; exec ssh "$@"\\n' >held
+            printf '#!/bin/bash\\nall=$*; echo "${all#* node2 }" >command.new; mv command.new command; await test -e go; exec ssh "$@"\\n' >held
             chmod +x held
             start -launcher-exec ./held --port-range 27001:27001 -hosts node1,node2 sh -c 'echo $PMI_RANK $(hostname)' >out
             await test -e command
