@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import jlaunch.it.benchmark.Simulation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ScaleIT {
     @Test
@@ -27,6 +29,17 @@ class ScaleIT {
 
         assertThat(result.lines()).containsAll(Hello.onNodes(1, 1, 1)).endsWith("125", "relayed");
         assertThat(result.stderr()).startsWith("jlaunch: lost the proxy on node3");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SLURM", "SGE", "TORQUE"})
+    void aSchedulersProxiesAreSentOnToTheirRelay(Site site) {
+        Result result = site.run("""
+                jlaunch --fan-out 1 -n 3 -ppn 1 %s
+                jlaunch --fan-out 1 -n 3 -ppn 1 sh -c 'test $PMI_RANK != 2 || ss -Htnp state established | grep "pid=$PPID," | grep -c " $(getent hosts node2 | cut -d" " -f1):"'
+                """.formatted(MpiLibrary.MPICH_4.hello())).succeededQuietly();
+
+        assertThat(result.lines()).containsAll(Hello.onNodes(1, 1, 1)).endsWith("1");
     }
 
     @Test

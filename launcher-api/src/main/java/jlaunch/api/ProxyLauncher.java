@@ -39,7 +39,7 @@ public interface ProxyLauncher {
         return Optional.empty();
     }
 
-    /** Whether a proxy can use this launcher in its turn, so that a large launch spreads as a tree. */
+    /** Whether a proxy can use this launcher in its turn, so that the starts of a large launch spread as a tree. */
     default boolean worksFromAnyNode() {
         return false;
     }

@@ -281,7 +281,7 @@ class Benchmark {
 
     @Test
     void scale() throws IOException, InterruptedException {
-        table("Simulated proxies", "Ranks", "Tree: CPU ms", "Tree: peak MB", "Flat: CPU ms", "Flat: peak MB");
+        table("Simulated proxies", "Ranks", "ssh: CPU ms", "ssh: peak MB", "Slurm: CPU ms", "Slurm: peak MB");
         for (int nodes = 10; nodes <= 10_000; nodes *= 10) {
             List<Object> cells = new ArrayList<>(List.of(round(nodes).replace(".0", ""), round(100.0 * nodes)));
             for (boolean tree : new boolean[] {true, false}) {

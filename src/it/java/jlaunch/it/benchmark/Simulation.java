@@ -52,6 +52,7 @@ public final class Simulation {
     private final int nodes;
     private final boolean tree;
     private final long start = System.nanoTime();
+    private int deadEnd;
     private Process launcher;
     private Usage usage;
     private int ended;
@@ -61,14 +62,16 @@ public final class Simulation {
         this.tree = tree;
     }
 
-    /** With {@code tree} through the ssh launcher, else through Slurm's, where every proxy calls the launcher itself. */
+    /** With {@code tree} through the ssh launcher, else through Slurm's, where every proxy calls the launcher first. */
     public static Usage run(int nodes, boolean tree) throws IOException, InterruptedException {
         return new Simulation(nodes, tree).run();
     }
 
     private Usage run() throws IOException, InterruptedException {
         try (ServerSocket desk = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+                ServerSocket relay = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 loop) {
+            deadEnd = relay.getLocalPort(); // Referred proxies wait there, while their branch answers for them.
             Path standIn = Stage.save("#!/bin/bash\nexec 3<>/dev/tcp/127.0.0.1/" + desk.getLocalPort()
                     + "\n{ cat; echo \"$*\"; } >&3\nexec cat <&3\n");
             Files.setPosixFilePermissions(standIn, PosixFilePermissions.fromString("rwx------"));
@@ -164,6 +167,7 @@ public final class Simulation {
             if (command instanceof Command.Adopt adopt) {
                 IntStream.range(0, adopt.subtree().hosts().size())
                         .forEach(i -> ready(adopt.subtree().firstNode() + i));
+                channel.send(new Event.Listening(List.of("127.0.0.1"), deadEnd).encode(members.getFirst()));
             } else if (command instanceof Command.Start begin) {
                 members.forEach(node -> channel.send(new Event.Started(begin.job(), 0).encode(node)));
                 byte[] addresses = new byte[ADDRESS_BYTES * members.size()];

@@ -31,6 +31,8 @@ public final class Callback {
     private final List<Channel> calls = new ArrayList<>();
     private final Map<String, String> failures = new LinkedHashMap<>();
 
+    private List<String> addresses;
+    private int port;
     private @Nullable LaunchException failure;
 
     public Callback(EventLoop loop, ProxyArguments arguments, Secret secret, ObjIntConsumer<Channel> onConnected) {
@@ -39,12 +41,19 @@ public final class Callback {
         this.secret = secret;
         this.onConnected = onConnected;
         deadline = new Deadline(loop);
+        addresses = arguments.addresses();
+        port = arguments.port();
     }
 
     public void start() {
         // Sooner than the launcher's own deadline, so that the user gets this more telling message.
         deadline.set(arguments.startSeconds() * 800L, this::giveUp);
-        arguments.addresses().forEach(address -> dial(address, REDIALS));
+        dialAll();
+    }
+
+    private void dialAll() {
+        failures.clear();
+        addresses.forEach(address -> dial(address, REDIALS));
     }
 
     /** When no address answers, the loop is stopped, and this throws the reason. */
@@ -55,7 +64,7 @@ public final class Callback {
     }
 
     private void dial(String address, int redials) {
-        int fd = Sockets.connect(InetAddress.ofLiteral(address).getAddress(), arguments.port());
+        int fd = Sockets.connect(InetAddress.ofLiteral(address).getAddress(), port);
         if (fd < 0) {
             failed(address, Errno.text(-fd));
             return;
@@ -69,13 +78,22 @@ public final class Callback {
                         .toBytes());
             }
 
-            // The launcher's welcome, with this node's number, which it gives on one connection only.
+            // The launcher's welcome: this node's number, which it gives on one connection only, or a referral.
             @Override
             public void received(Channel channel, byte[] welcome) {
-                deadline.clear();
+                Decoder in = new Decoder(welcome);
+                int number = in.number();
                 calls.remove(channel);
                 calls.forEach(Channel::close);
-                onConnected.accept(channel, new Decoder(welcome).number());
+                if (number == Referral.ELSEWHERE) {
+                    channel.close();
+                    addresses = in.strings();
+                    port = in.number();
+                    dialAll();
+                } else {
+                    deadline.clear();
+                    onConnected.accept(channel, number);
+                }
             }
 
             @Override
@@ -91,18 +109,18 @@ public final class Callback {
 
     private void failed(String address, String why) {
         failures.put(address, why);
-        if (failures.size() == arguments.addresses().size()) {
+        if (failures.size() == addresses.size()) {
             giveUp();
         }
     }
 
     private void giveUp() {
         List<String> tried = new ArrayList<>();
-        for (String address : arguments.addresses()) {
+        for (String address : addresses) {
             tried.add(address + " (" + failures.getOrDefault(address, "no answer") + ")");
         }
         loop.stop();
-        failure = LaunchException.system("cannot reach the launcher on port " + arguments.port() + " at "
-                + String.join(", ", tried) + "; -iface chooses a network, and MPIEXEC_PORT_RANGE the ports");
+        failure = LaunchException.system("cannot reach the launcher on port " + port + " at " + String.join(", ", tried)
+                + "; -iface chooses a network, and MPIEXEC_PORT_RANGE the ports");
     }
 }

@@ -45,6 +45,14 @@ public final class CallbackAddresses {
         return chosen.subList(0, Math.min(MOST, chosen.size()));
     }
 
+    /** What the choice of a network means to other machines: an interface's name holds there, an address does not. */
+    static String elsewhere(String network) {
+        return network.isEmpty()
+                        || interfaces().stream().anyMatch(own -> own.getName().equals(network))
+                ? network
+                : "";
+    }
+
     public static boolean isOwn(InetAddress address) {
         try {
             return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;

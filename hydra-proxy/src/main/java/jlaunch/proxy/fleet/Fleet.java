@@ -3,10 +3,12 @@ package jlaunch.proxy.fleet;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.api.Hostlist;
 import jlaunch.api.ProxyLauncher;
@@ -29,8 +31,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The remote proxies below this process: starts them, routes messages to and from them, and ends them.
  *
- * <p>Past the fan-out limit the hosts are cut into branches of consecutive nodes. Only the first proxy of a branch is
- * started from here; it starts the rest with a fleet of its own. Every node ends up either {@link Event.Ready} or
+ * <p>Past the fan-out limit the hosts are cut into branches of consecutive nodes. Only the first proxy of a branch stays
+ * connected; it relays for the rest with a fleet of its own. It starts them too if the launcher works from any node.
+ * Otherwise they are started from here, and referred to it when they call. Every node ends up either {@link Event.Ready} or
  * {@link Event.Lost}.
  */
 public final class Fleet implements Nodes {
@@ -52,30 +55,49 @@ public final class Fleet implements Nodes {
     private final Deadline deadline;
     private final int branchSize;
     private final List<Branch> branches = new ArrayList<>();
-    private final Map<String, Branch> byHost = new HashMap<>();
+    /** The hosts that are started from here, with their positions in the subtree. */
+    private final Map<String, Integer> started = new LinkedHashMap<>();
+
+    private final Set<String> awaited = new LinkedHashSet<>();
     private final List<Runnable> losses = new ArrayList<>();
     private @Nullable Reception reception;
     private @Nullable Runnable onClosed;
     private boolean closing;
-    private int awaited;
     private int connected;
 
     public Fleet(EventLoop loop, Children children, Subtree subtree, ProxyLauncher launcher, Listener listener) {
+        this(
+                loop,
+                children,
+                subtree,
+                launcher,
+                launcher.secretVariable()
+                        .map(name -> Secret.fromCookie(name, subtree.environment()))
+                        .orElseGet(Secret::random),
+                listener);
+    }
+
+    public Fleet(
+            EventLoop loop,
+            Children children,
+            Subtree subtree,
+            ProxyLauncher launcher,
+            Secret secret,
+            Listener listener) {
         this.loop = loop;
         this.subtree = subtree;
         this.launcher = launcher;
         this.listener = listener;
-        secret = launcher.secretVariable()
-                .map(name -> Secret.fromCookie(name, subtree.environment()))
-                .orElseGet(Secret::random);
+        this.secret = secret;
         starter = new Starter(loop, children, secret, this::startEnded);
         deadline = new Deadline(loop);
         int size = subtree.hosts().size();
-        branchSize =
-                launcher.worksFromAnyNode() ? Math.ceilDiv(size, subtree.way().fanOut()) : 1;
+        branchSize = Math.ceilDiv(size, subtree.way().fanOut());
         for (int first = 0; first < size; first += branchSize) {
             branches.add(new Branch(first, Math.min(size, first + branchSize)));
-            byHost.put(branches.getLast().host, branches.getLast());
+        }
+        for (int i = 0; i < size; i += launcher.worksFromAnyNode() ? branchSize : 1) {
+            started.put(subtree.hosts().get(i), i);
         }
     }
 
@@ -84,14 +106,16 @@ public final class Fleet implements Nodes {
         return launcher.commands(request(addresses(), "PORT"));
     }
 
-    public void start(Consumer<String> trace) {
+    /** Returns where the proxies are awaited. */
+    public Event.Listening start(Consumer<String> trace) {
         List<InetAddress> addresses = addresses();
-        reception = new Reception(loop, subtree.way(), addresses, secret, branches.size(), this::arrived);
+        reception = new Reception(loop, subtree.way(), addresses, secret, started.size(), this::arrived);
         ProxyRequest request = request(addresses, Integer.toString(reception.port()));
         trace.accept("control port " + reception.port() + "; proxy command: " + String.join(" ", request.proxy()));
-        awaited = branches.size();
+        awaited.addAll(started.keySet());
         deadline.set(subtree.way().startSeconds() * 1000L, this::startTimedOut);
         launcher.start(request, starter);
+        return new Event.Listening(texts(addresses), reception.port());
     }
 
     private List<InetAddress> addresses() {
@@ -101,13 +125,16 @@ public final class Fleet implements Nodes {
                 : CallbackAddresses.choose(network);
     }
 
+    private static List<String> texts(List<InetAddress> addresses) {
+        return addresses.stream().map(CallbackAddresses::text).toList();
+    }
+
     private ProxyRequest request(List<InetAddress> addresses, String port) {
         Subtree.Way way = subtree.way();
-        List<String> offered = addresses.stream().map(CallbackAddresses::text).toList();
         return new ProxyRequest(
-                branches.stream().map(branch -> branch.host).toList(),
+                List.copyOf(started.keySet()),
                 subtree.users(),
-                ProxyArguments.command(way, offered, port, launcher.secretVariable()),
+                ProxyArguments.command(way, texts(addresses), port, launcher.secretVariable()),
                 subtree.environment(),
                 way.executable().isEmpty() ? Optional.empty() : Optional.of(way.executable()),
                 way.extraArguments());
@@ -143,6 +170,7 @@ public final class Fleet implements Nodes {
         boolean anyLost = false;
         for (Branch branch : branches) {
             anyLost |= branch.channel == null;
+            branch.referral.close();
             branch.send(new int[] {subtree.firstNode() + branch.first}, new Command.Shutdown().encode());
         }
         starter.signal(host -> branch(host).isEmpty() || branch(host).get().channel == null, Signals.TERM);
@@ -154,7 +182,7 @@ public final class Fleet implements Nodes {
     }
 
     private Optional<Branch> branch(String host) {
-        return Optional.ofNullable(byHost.get(host));
+        return Optional.ofNullable(started.get(host)).map(index -> branches.get(index / branchSize));
     }
 
     private void checkClosed() {
@@ -182,31 +210,48 @@ public final class Fleet implements Nodes {
     }
 
     private void arrived(Channel channel, String host, String version) {
-        Branch branch = byHost.get(host);
-        if (branch == null || !branch.awaited) {
+        Branch branch = branch(host).orElse(null);
+        if (branch == null || (branch.host.equals(host) && !awaited.contains(host))) {
             channel.close(); // The same proxy, calling on a second address.
         } else if (!version.equals(Version.NUMBER)) {
             channel.close();
-            branch.lose(
+            lose(
+                    host,
                     host + " has jlaunch " + version + " at " + subtree.way().program() + ", but this is "
                             + Version.NUMBER + "; install the same version on every node");
-        } else {
+        } else if (branch.host.equals(host)) {
             branch.welcome(channel);
+        } else {
+            branch.referral.add(channel);
+        }
+        stopAwaiting(host);
+    }
+
+    private void stopAwaiting(String host) {
+        if (awaited.remove(host) && awaited.isEmpty() && !closing) {
+            stopReceiving();
+        }
+    }
+
+    /** Reports the host as lost, and with the first of a branch all the rest. */
+    private void lose(String host, String message) {
+        stopAwaiting(host);
+        int index = started.getOrDefault(host, 0);
+        int end = index % branchSize == 0 ? branches.get(index / branchSize).end : index + 1;
+        for (int i = index; i < end && !closing; i++) {
+            listener.accept(subtree.firstNode() + i, new Event.Lost(message));
         }
     }
 
     private void startEnded(List<String> hosts, String words) {
-        List<Branch> missing = new ArrayList<>();
         for (String host : hosts) {
-            branch(host).ifPresent(branch -> {
-                branch.lastWords = "; " + words;
-                if (branch.awaited) {
-                    missing.add(branch);
-                }
-            });
+            branch(host)
+                    .filter(branch -> branch.host.equals(host))
+                    .ifPresent(branch -> branch.lastWords = "; " + words);
         }
-        String message = "cannot start on " + fold(missing) + ": " + words;
-        missing.forEach(branch -> branch.lose(message));
+        List<String> missing = hosts.stream().filter(awaited::contains).toList();
+        String message = "cannot start on " + Hostlist.fold(missing) + ": " + words;
+        missing.forEach(host -> lose(host, message));
         checkClosed();
     }
 
@@ -217,24 +262,19 @@ public final class Fleet implements Nodes {
     }
 
     private void startTimedOut() {
-        List<Branch> missing =
-                branches.stream().filter(branch -> branch.awaited).toList();
-        String message = fold(missing) + " did not call back within "
+        List<String> missing = List.copyOf(awaited);
+        String message = Hostlist.fold(missing) + " did not call back within "
                 + subtree.way().startSeconds() + " s of being started through " + launcher.name()
-                + " (--start-timeout changes that)" + starter.said(missing.getFirst().host);
-        missing.forEach(branch -> branch.lose(message));
+                + " (--start-timeout changes that)" + starter.said(missing.getFirst());
+        missing.forEach(host -> lose(host, message));
     }
 
-    private static String fold(List<Branch> some) {
-        return Hostlist.fold(some.stream().map(branch -> branch.host).toList());
-    }
-
-    /** A proxy started from here, and the nodes behind it: the subtree's hosts from {@code first} up to {@code end}. */
+    /** A proxy connected to this process, and the nodes behind it: the subtree's hosts from {@code first} up to {@code end}. */
     private final class Branch implements Channel.Listener {
         final int first;
         final int end;
         final String host;
-        boolean awaited = true;
+        final Referral referral = new Referral();
         String lastWords = "";
 
         @Nullable
@@ -252,10 +292,14 @@ public final class Fleet implements Nodes {
             opened.listen(this);
             opened.send(new Encoder().number(subtree.firstNode() + first).toBytes());
             if (end - first > 1) {
-                Command adopt = new Command.Adopt(subtree.part(first + 1, end));
+                Command adopt = new Command.Adopt(
+                        subtree.part(
+                                first + 1,
+                                end,
+                                CallbackAddresses.elsewhere(subtree.way().network())),
+                        !launcher.worksFromAnyNode());
                 send(new int[] {subtree.firstNode() + first}, adopt.encode());
             }
-            stopAwaiting();
         }
 
         /** Two frames, so that the command's bytes are shared by all branches. */
@@ -273,7 +317,9 @@ public final class Fleet implements Nodes {
             if (event instanceof Event.Failed || event instanceof Event.Signalled) {
                 reportLosses(); // They came first, and may be the cause.
             }
-            if (!closing) {
+            if (event instanceof Event.Listening listening) {
+                referral.sendTo(listening);
+            } else if (!closing) {
                 listener.accept(node, event);
             }
         }
@@ -286,7 +332,7 @@ public final class Fleet implements Nodes {
             } else {
                 losses.add(() -> {
                     String words = lastWords.isEmpty() ? starter.said(host) : lastWords;
-                    lose("lost the proxy on " + host + " (" + why + ")" + words);
+                    lose(host, "lost the proxy on " + host + " (" + why + ")" + words);
                 });
                 loop.after(LAST_WORDS_MILLIS, Fleet.this::reportLosses);
             }
@@ -298,20 +344,6 @@ public final class Fleet implements Nodes {
                 channel = null;
                 connected--;
             }
-        }
-
-        void lose(String message) {
-            stopAwaiting();
-            for (int i = first; i < end && !closing; i++) {
-                listener.accept(subtree.firstNode() + i, new Event.Lost(message));
-            }
-        }
-
-        private void stopAwaiting() {
-            if (awaited && --Fleet.this.awaited == 0 && !closing) {
-                stopReceiving();
-            }
-            awaited = false;
         }
     }
 }

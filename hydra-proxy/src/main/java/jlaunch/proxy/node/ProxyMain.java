@@ -3,6 +3,7 @@ package jlaunch.proxy.node;
 import java.util.Arrays;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
+import jlaunch.proxy.fleet.AlreadyStarted;
 import jlaunch.proxy.fleet.Callback;
 import jlaunch.proxy.fleet.FenceGather;
 import jlaunch.proxy.fleet.Fleet;
@@ -33,6 +34,7 @@ public final class ProxyMain implements Channel.Listener {
     private final EventLoop loop;
     private final Children children;
     private final Channel launcher;
+    private final Secret secret;
     private final int number;
     private final Proxy proxy;
     private @Nullable Fleet fleet;
@@ -44,12 +46,14 @@ public final class ProxyMain implements Channel.Listener {
             EventLoop loop,
             Children children,
             Channel launcher,
+            Secret secret,
             int number,
             String host,
             Machine machine,
             Invocation call) {
         this.loop = loop;
         this.launcher = launcher;
+        this.secret = secret;
         this.number = number;
         this.children = children;
         launcher.listen(this);
@@ -71,7 +75,7 @@ public final class ProxyMain implements Channel.Listener {
                 arguments,
                 secret,
                 (channel, number) ->
-                        new ProxyMain(loop, children, channel, number, arguments.host(), machine, invocation));
+                        new ProxyMain(loop, children, channel, secret, number, arguments.host(), machine, invocation));
         callback.start();
         loop.run();
         callback.rethrowFailure();
@@ -111,7 +115,7 @@ public final class ProxyMain implements Channel.Listener {
         if (command instanceof Command.Shutdown) {
             close();
         } else if (command instanceof Command.Adopt adopt && forHere) {
-            adopt(adopt.subtree());
+            adopt(adopt.subtree(), adopt.running());
         } else if (forHere) {
             proxy.handle(command);
         }
@@ -122,17 +126,16 @@ public final class ProxyMain implements Channel.Listener {
         close();
     }
 
-    private void adopt(Subtree subtree) {
+    private void adopt(Subtree subtree, boolean running) {
         int end = subtree.firstNode() + subtree.hosts().size();
         gather = new FenceGather(number, end);
         try {
-            fleet = new Fleet(
-                    loop,
-                    children,
-                    subtree,
-                    new Plugins(subtree.environment()).launcher(subtree.way().launcher()),
-                    this::passUp);
-            fleet.start(_ -> {});
+            String name = subtree.way().launcher();
+            fleet = running
+                    ? new Fleet(loop, children, subtree, new AlreadyStarted(name), secret, this::passUp)
+                    : new Fleet(
+                            loop, children, subtree, new Plugins(subtree.environment()).launcher(name), this::passUp);
+            passUp(number, fleet.start(_ -> {}));
         } catch (LaunchException e) {
             for (int node = subtree.firstNode(); node < end; node++) {
                 passUp(node, new Event.Lost(e.reason()));

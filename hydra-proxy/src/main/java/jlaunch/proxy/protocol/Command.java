@@ -25,7 +25,7 @@ public sealed interface Command {
     static Command read(int job, Decoder in) {
         return switch (in.number()) {
             case 0 -> new Shutdown();
-            case 1 -> new Adopt(Subtree.read(in));
+            case 1 -> new Adopt(Subtree.read(in), in.flag());
             case 2 -> new Setup(job, NodeSetup.read(in));
             case 3 -> new Start(job, WorldSpec.read(in));
             case 4 -> new FenceOut(job, in.string(), in.bytes());
@@ -70,8 +70,8 @@ public sealed interface Command {
         }
     }
 
-    /** Start these proxies and relay for them. */
-    record Adopt(Subtree subtree) implements Command {
+    /** Relay for these proxies, after starting them unless they are {@code running}. */
+    record Adopt(Subtree subtree, boolean running) implements Command {
         @Override
         public int job() {
             return 0;
@@ -80,6 +80,7 @@ public sealed interface Command {
         @Override
         public void write(Encoder out) {
             subtree.write(out.number(1));
+            out.flag(running);
         }
     }
 

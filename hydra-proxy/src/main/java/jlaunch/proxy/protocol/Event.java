@@ -40,6 +40,7 @@ public sealed interface Event {
             case 11 -> new Standing(job, in.number(), in.list(from -> from.constant(Phase.values())));
             case 12 -> new Ask(job, in.number(), Call.read(in));
             case 13 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
+            case 14 -> new Listening(in.strings(), in.number(1, 65535));
             default -> throw Decoder.malformed();
         };
     }
@@ -57,6 +58,14 @@ public sealed interface Event {
         @Override
         public void write(Encoder out) {
             out.number(1).string(message);
+        }
+    }
+
+    /** Where a relay awaits the proxies that it has adopted. It goes no further than the relay's own launcher. */
+    record Listening(List<String> addresses, int port) implements Event {
+        @Override
+        public void write(Encoder out) {
+            out.number(14).strings(addresses).number(port);
         }
     }
 

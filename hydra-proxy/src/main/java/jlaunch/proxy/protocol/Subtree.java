@@ -22,7 +22,7 @@ public record Subtree(int firstNode, List<String> hosts, Map<String, String> use
      * @param program the path of {@code jlaunch} on the nodes
      * @param network the interface or address that proxies call back on, or empty for all
      * @param ports the lowest and highest port to listen on; 0 for any
-     * @param fanOut the most proxies that one process starts, where the launcher can spread
+     * @param fanOut the most proxies that one process stays connected to
      * @param sysroot where nodes look for {@code /sys} and {@code /dev}, or empty
      */
     public record Way(
@@ -37,8 +37,8 @@ public record Subtree(int firstNode, List<String> hosts, Map<String, String> use
             int peerSeconds,
             String sysroot) {}
 
-    /** The hosts from one index up to another. */
-    public Subtree part(int from, int to) {
+    /** The hosts from one index up to another, for a relay that is to listen on this network. */
+    public Subtree part(int from, int to, String network) {
         Map<String, String> theirs = new LinkedHashMap<>();
         for (String host : hosts.subList(from, to)) {
             String user = users.get(host);
@@ -46,7 +46,18 @@ public record Subtree(int firstNode, List<String> hosts, Map<String, String> use
                 theirs.put(host, user);
             }
         }
-        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, environment, way);
+        Way onward = new Way(
+                way.launcher,
+                way.executable,
+                way.extraArguments,
+                way.program,
+                network,
+                way.ports,
+                way.fanOut,
+                way.startSeconds,
+                way.peerSeconds,
+                way.sysroot);
+        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, environment, onward);
     }
 
     void write(Encoder out) {

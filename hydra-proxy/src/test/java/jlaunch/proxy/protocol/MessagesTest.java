@@ -62,6 +62,7 @@ class MessagesTest {
                 new Event.Standing(3, 1, List.of(Phase.IN_BARRIER)),
                 new Event.Ask(3, 9, SPAWN),
                 new Event.Ask(3, 9, new Call.Publish("n", DATA, true)),
+                new Event.Listening(List.of("10.0.0.2", "fd00::2"), 4000),
                 new Event.Answer(3, 9, Call.Result.REFUSED))) {
             Decoder in = new Decoder(event.encode(7));
             assertThat(in.number()).isEqualTo(7);

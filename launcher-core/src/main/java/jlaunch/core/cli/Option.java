@@ -151,7 +151,7 @@ public enum Option {
             STARTING,
             "--fan-out -branch-count",
             "N",
-            "start at most N proxies from one node over ssh (32)",
+            "connect at most N proxies to one node, and the rest through those (32)",
             "I_MPI_HYDRA_BRANCH_COUNT"),
     REMOTE_PATH(STARTING, "--remote-path", "PATH", "where jlaunch is on the other nodes", "JLAUNCH_REMOTE_PATH"),
 

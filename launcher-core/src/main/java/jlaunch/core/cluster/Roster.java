@@ -217,8 +217,8 @@ public final class Roster implements Nodes {
             entry.report = ready.report();
             entry.readyMillis = (int) ((System.nanoTime() - entry.started) / 1_000_000);
             trace.accept("proxy " + number + " on " + entry.host + " is up");
-        } else {
-            if (event instanceof Event.Lost lost && entry.loss == null) {
+        } else if (entry.loss == null) { // A relay and its launcher may both report a loss.
+            if (event instanceof Event.Lost lost) {
                 entry.loss = LaunchException.system(lost.message());
             }
             listener.accept(number, event);
