@@ -264,6 +264,14 @@ class Benchmark {
                 "jlaunch --doctor",
                 "jlaunch --doctor -launcher fork -hosts n[1-32]");
         sizes("`--prolog=export`: no job; 10,000 hosts", "jlaunch --prolog=export", slurm + "jlaunch --prolog=export");
+        String crash = " -n 15 sleep 600 : -n 1 bash -c 'sleep .5; echo ${EPOCHREALTIME/./} >killed; kill -KILL $$';"
+                + " echo took $((${EPOCHREALTIME/./} - $(<killed)))";
+        sizes(
+                "From the crash of one of 16 ranks to the exit: one node; three pretend hosts",
+                "jlaunch" + crash,
+                "jlaunch -launcher fork -hosts n[1-3]:6" + crash);
+        String pmix = MpiLibrary.OPEN_MPI_5.hello().toString();
+        sizes("PMIx, Open MPI 5's hello: 2 ranks; 64", "jlaunch -n 2 " + pmix, "jlaunch -n 64 " + pmix);
         String remote = " | jlaunch -launcher fork -hosts a wc -c";
         sizes("stdin to a remote rank: 1 kB; 1 GB", "head -c 1K /dev/zero" + remote, "head -c 1G /dev/zero" + remote);
         String output = "jlaunch -launcher fork -hosts a head -c %s /dev/zero >/dev/null";

@@ -79,6 +79,7 @@ public final class Requests {
             throw LaunchException.input("no program was given; try: jlaunch -n 4 ./app, or jlaunch --help");
         }
         Options options = Apps.seeingOwnVariables(line.global(), line.global().environment());
+        refuseHydraVariables(options.environment());
         List<App> apps = line.segments().stream()
                 .map(segment -> Apps.of(options, segment, caller))
                 .toList();
@@ -98,6 +99,15 @@ public final class Requests {
                         options.value(Option.FABRIC, Fabric::named),
                         !options.isOn(Option.NO_TUNING)),
                 supervision(options));
+    }
+
+    private static void refuseHydraVariables(Environment environment) {
+        if (environment.get("HYDRA_CONFIG_FILE").isPresent()) {
+            throw LaunchException.input("HYDRA_CONFIG_FILE is not supported: use -configfile");
+        }
+        if (!environment.get("HYDRA_ENV").orElse("all").equals("all")) {
+            throw LaunchException.input("HYDRA_ENV is not supported: use -genvnone or -genvlist");
+        }
     }
 
     private static LaunchRequest.Supervision supervision(Options options) {
