@@ -34,6 +34,8 @@ class SgeIT extends SchedulerContract {
                 "-q all.q@node2                                   | node2:1:"
             })
     void everyGrantedSlotIsUsedInTheWayThatTheJobAllows(String request, String expected) {
+        // A job that is still ending would hold slots, and shift this one's.
+        Site.headNode().run("while qstat | grep -q .; do sleep .05; done").succeeded();
         assertThat(String.join(
                         " ", Site.qsub(request).run(SURVEY).succeededQuietly().lines()))
                 .isEqualTo(expected);
