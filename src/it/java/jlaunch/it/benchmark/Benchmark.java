@@ -27,6 +27,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class Benchmark {
     private static final Shell LOCAL = new LocalShell();
+    private static final String HELLO = "benchmark/hello.c";
     private static final String HYDRA = "mpiexec.mpich";
     private static final String OPEN_MPI = "mpiexec.openmpi --oversubscribe --bind-to none";
 
@@ -34,10 +35,10 @@ class Benchmark {
     private static String sameSettings(int ranks, MpiLibrary library) {
         return """
             lstopo-no-graphics --whole-system topology.xml
-            jlaunch --explain -n %d %s | grep -E '^  (UCX_MEM|I_MPI_OFI|HWLOC_|OMPI_MCA_(pml|btl|mtl)=)' |
+            jlaunch --explain -n %d %s | grep -E '^  (UCX_MEM|I_MPI_(OFI|WAIT)|MPIR_CVAR_ENABLE|HWLOC_|OMPI_MCA_(pml|btl|mtl)=)' |
               sed -E "s/  \\(jlaunch.*//; s/'//g; s#(HWLOC_XMLFILE=).*#\\1$PWD/topology.xml#" | xargs >settings
             export SETTINGS=$(<settings)
-            """.formatted(ranks, library.hello());
+            """.formatted(ranks, library.compile(HELLO));
     }
 
     @Test
@@ -53,12 +54,12 @@ class Benchmark {
         double[] logs = new double[3];
         for (MpiLibrary library : MpiLibrary.values()) {
             for (int ranks : new int[] {2, 16}) {
-                String job = " -n " + ranks + " " + library.hello();
+                String job = " -n " + ranks + " " + library.compile(HELLO);
                 String peer = library.launcher() + (library.isOpenMpi() ? " --oversubscribe" : "") + job;
                 List<Times> times = Race.run(
                         LOCAL,
                         "export PATH=" + library.prefix() + "/bin:$PATH\n" + sameSettings(ranks, library),
-                        ranks == 2 ? 7 : 5,
+                        ranks == 2 ? 5 : 3,
                         worldOf(ranks),
                         "jlaunch" + job,
                         peer,

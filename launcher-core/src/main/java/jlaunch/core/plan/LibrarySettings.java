@@ -1,5 +1,6 @@
 package jlaunch.core.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
@@ -11,6 +12,7 @@ final class LibrarySettings implements SettingSource {
     public void addTo(Settings settings, Facts facts) {
         MpiLibrary mpi = facts.mpi();
         settings.set("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", "a Fortran rank's last output survives its end");
+        yieldWhereCrowded(settings, facts);
         if (!Planner.maySpeakPmix(mpi)) {
             return;
         }
@@ -26,11 +28,28 @@ final class LibrarySettings implements SettingSource {
                     NodeSetup.SHARED_MEMORY,
                     "Open MPI's shared memory goes with the job, also after a crash");
         }
+    }
+
+    /** Ranks that spin while they wait keep the CPUs from those that they wait for. */
+    private static void yieldWhereCrowded(Settings settings, Facts facts) {
+        MpiLibrary mpi = facts.mpi();
+        List<String> switches = new ArrayList<>();
+        if (Planner.maySpeakPmix(mpi)) {
+            switches.add("OMPI_MCA_mpi_yield_when_idle");
+        }
+        if (!mpi.linked() || mpi.is(MpiFamily.INTEL)) {
+            switches.add("I_MPI_WAIT_MODE");
+        }
+        if (!mpi.linked() || !(mpi.is(MpiFamily.INTEL) || mpi.is(MpiFamily.OPEN_MPI))) {
+            switches.add("MPIR_CVAR_ENABLE_HEAVY_YIELD");
+        }
         int[] ranks = facts.grant().map().ranks().counts(facts.grant().members().size());
         for (int node = 0; node < ranks.length; node++) {
             if (ranks[node] + facts.request().map().ranksBefore() / ranks.length
                     > facts.grant().members().get(node).report().cpus()) {
-                settings.set(node, "OMPI_MCA_mpi_yield_when_idle", "1", "the node has more ranks than CPUs");
+                for (String name : switches) {
+                    settings.set(node, name, "1", "the node has more ranks than CPUs");
+                }
             }
         }
     }
