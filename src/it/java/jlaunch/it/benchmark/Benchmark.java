@@ -88,7 +88,7 @@ class Benchmark {
 
     @Test
     void pingPong() {
-        table("Ping-pong, microseconds", "jlaunch", "With `--no-tuning`");
+        table("One way, microseconds", "jlaunch", "With `--no-tuning`");
         for (MpiLibrary library : MpiLibrary.values()) {
             for (int bytes : new int[] {8, 1 << 20}) {
                 String job = " -n 2 -bind-to core " + library.compile("benchmark/ping-pong.c") + " " + bytes;
@@ -104,11 +104,8 @@ class Benchmark {
 
     private static void compareTuning(String name, String job, String filter) {
         List<Times> times =
-                Race.run(LOCAL, "", 3, "grep ^took", "jlaunch" + job + filter, "jlaunch --no-tuning" + job + filter);
-        row(
-                name,
-                "%.2f".formatted(times.get(0).median()),
-                "%.2f".formatted(times.get(1).median()));
+                Race.run(LOCAL, "", 7, "grep ^took", "jlaunch" + job + filter, "jlaunch --no-tuning" + job + filter);
+        row(name, times.get(0).show(), times.get(1).show());
     }
 
     @Test

@@ -48,7 +48,7 @@ final class Race {
     }
 
     static String round(double value) {
-        return String.format(Locale.ROOT, value < 20 ? "%.1f" : "%,.0f", value);
+        return String.format(Locale.ROOT, value < 2 ? "%.2f" : value < 20 ? "%.1f" : "%,.0f", value);
     }
 
     static String ratio(double value) {

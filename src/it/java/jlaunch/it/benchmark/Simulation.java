@@ -52,7 +52,6 @@ public final class Simulation {
     private final int nodes;
     private final boolean tree;
     private final long start = System.nanoTime();
-    private int deadEnd;
     private Process launcher;
     private Usage usage;
     private int ended;
@@ -69,16 +68,14 @@ public final class Simulation {
 
     private Usage run() throws IOException, InterruptedException {
         try (ServerSocket desk = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
-                ServerSocket relay = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 loop) {
-            deadEnd = relay.getLocalPort(); // Referred proxies wait there, while their branch answers for them.
             Path standIn = Stage.save("#!/bin/bash\nexec 3<>/dev/tcp/127.0.0.1/" + desk.getLocalPort()
                     + "\n{ cat; echo \"$*\"; } >&3\nexec cat <&3\n");
             Files.setPosixFilePermissions(standIn, PosixFilePermissions.fromString("rwx------"));
             ProcessBuilder builder = new ProcessBuilder(
                     Stage.DISTRIBUTION + "/bin/jlaunch",
                     "-iface",
-                    "lo",
+                    "127.0.0.1",
                     "-stdin",
                     "none",
                     "--start-timeout",
@@ -96,6 +93,7 @@ public final class Simulation {
             Threads.start("desk", () -> takeStartCommands(desk));
             var _ = launcher.onExit().thenRun(() -> loop.post(loop::stop));
             loop.run();
+            launcher.destroy(); // It has ended already, unless a pretend proxy gave up.
             if (launcher.waitFor() != 0) {
                 throw new AssertionError("jlaunch ended with " + launcher.exitValue());
             }
@@ -167,7 +165,8 @@ public final class Simulation {
             if (command instanceof Command.Adopt adopt) {
                 IntStream.range(0, adopt.subtree().hosts().size())
                         .forEach(i -> ready(adopt.subtree().firstNode() + i));
-                channel.send(new Event.Listening(List.of("127.0.0.1"), deadEnd).encode(members.getFirst()));
+                // Referred proxies get no address to call: their branch answers for them.
+                channel.send(new Event.Listening(List.of(), 1).encode(members.getFirst()));
             } else if (command instanceof Command.Start begin) {
                 members.forEach(node -> channel.send(new Event.Started(begin.job(), 0).encode(node)));
                 byte[] addresses = new byte[ADDRESS_BYTES * members.size()];
