@@ -96,6 +96,20 @@ class CleanupIT {
     }
 
     @Test
+    void theDirectoriesOfAnOpenMpiJobGoWhenSlurmKillsTheWholeStep() {
+        Result result = Place.SLURM.run("""
+                mkdir tmp; export TMPDIR=$PWD/tmp
+                none() { [ -z "$(ls -A tmp)" ]; }
+                start -hosts node2:2 -n 2 %s sleep 0 2 2>said
+                await grep -q -e 'last words' -e jlaunch: said; ls tmp
+                scancel --signal KILL $(squeue --steps -h -j $SLURM_JOB_ID -o '%%i %%j' | awk '$2 == "jlaunch" { print $1 }')
+                wait $job; await none
+                """.formatted(MpiLibrary.OPEN_MPI_5.compile("faults/misbehave.c")));
+        assertThat(result.succeeded().stdout()).contains("jlaunch.");
+        Leftovers.assertNone();
+    }
+
+    @Test
     void aProcessThatTheCallerStartedIsLeftAlone() {
         Result result = Place.ONE_NODE.run("""
                 (exec jlaunch -n 1 echo hello > >(sleep .5; cat >log))

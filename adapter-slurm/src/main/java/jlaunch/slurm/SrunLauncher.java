@@ -78,7 +78,8 @@ public final class SrunLauncher implements ProxyLauncher {
         // From 23.11 on, this makes a step that is meant for launchers. Older releases would refuse it as an option.
         Environment environment = request.environment()
                 .keep(name -> reachesSrun(name, request.environment().get(name).orElse("")))
-                .with("SLURM_EXTERNAL_LAUNCHER", "1");
+                .with("SLURM_EXTERNAL_LAUNCHER", "1")
+                .with(ProxyRequest.KILLED_AS_A_TREE, "1");
         List<JobComponent> components = JobComponent.all(request.environment());
         Set<String> waiting = new HashSet<>(request.hosts());
         List<StartCommand> commands = new ArrayList<>();

@@ -23,6 +23,12 @@ public record ProxyRequest(
         Optional<String> executable,
         List<String> extraArguments) {
 
+    /**
+     * Set this variable for a proxy whose scheduler may SIGKILL it together with all of its descendants. The proxy then
+     * starts one clean-up process that is none of them.
+     */
+    public static final String KILLED_AS_A_TREE = "JLAUNCH_KILLED_AS_A_TREE";
+
     /** The proxy's command line for one host. */
     public List<String> proxyFor(String host) {
         return ImmutableList.<String>builder().addAll(proxy).add("--node", host).build();

@@ -2,6 +2,7 @@ package jlaunch.proxy.node;
 
 import java.util.HexFormat;
 import java.util.List;
+import jlaunch.api.ProxyRequest;
 import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Proc;
 import jlaunch.proxy.linux.Self;
@@ -21,14 +22,19 @@ final class Housekeeping {
     private final String token = HexFormat.of().formatHex(Self.randomBytes(8));
     private final long sinceTicks;
     private final Strays all;
+    private final Runnable dismissOrphan;
 
     Housekeeping(Node node) {
         this.node = node;
         Fd.hideAllFromChildren();
+        scratch = new Scratch(node.environment(), token);
+        String mark = MARK + "=" + token;
+        dismissOrphan = node.environment().has(ProxyRequest.KILLED_AS_A_TREE)
+                ? Janitor.startOrphan(mark, scratch, devNull)
+                : () -> {};
         // Not earlier: what ssh left in the background while the proxies started is the user's.
         Self.adoptOrphans();
-        scratch = new Scratch(node.environment(), token);
-        janitor = new Janitor(node, MARK + "=" + token, scratch, devNull);
+        janitor = new Janitor(node, mark, scratch, devNull);
         sinceTicks = Proc.stat(janitor.pid()).map(Proc.Stat::started).orElse(Long.MAX_VALUE);
         all = straysAfter(janitor.pid());
         pmix = new PmixHost(node.loop(), node.number(), node.host(), this::ownDirectory, this::marked);
@@ -60,6 +66,7 @@ final class Housekeeping {
     void close(Runnable then) {
         all.sweep((_, _) -> true, () -> {
             scratch.removeAll();
+            dismissOrphan.run();
             janitor.dismiss(then);
         });
     }

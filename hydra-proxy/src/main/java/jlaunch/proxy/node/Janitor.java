@@ -30,26 +30,41 @@ final class Janitor implements Connection.Listener {
 
     /** {@code mark} starts the environment entry that all of this proxy's ranks carry. */
     Janitor(Node node, String mark, Scratch scratch, int devNull) {
-        String script = Invocation.installation() + "/lib/janitor";
-        List<String> arguments = new ArrayList<>(List.of(script, mark));
-        arguments.addAll(scratch.roots());
         Fd.Pair socket = Sockets.pair();
-        Spawn spawn = new Spawn(Spawn.encode(Map.of("PATH", "/usr/bin:/bin")));
-        spawn.give(0, socket.theirs());
-        spawn.give(1, socket.theirs());
-        spawn.give(2, devNull);
-        pid = spawn.start(script, arguments);
-        Fd.close(socket.theirs());
-        if (pid < 0) {
-            Fd.close(socket.ours());
-            throw LaunchException.system("cannot run " + script + ": " + Errno.text(-pid));
-        }
+        pid = start("child", socket, mark, scratch, devNull);
         connection = new Connection(node.loop(), socket.ours(), this);
         node.children().watch(pid, _ -> {
             gone = true;
             connection.close();
             onGone.run();
         });
+    }
+
+    /**
+     * Starts a janitor that init adopts, so that it outlives a scheduler's kill of the proxy's whole tree. Call this
+     * before the proxy adopts orphans itself. Returns the action that dismisses it.
+     */
+    static Runnable startOrphan(String mark, Scratch scratch, int devNull) {
+        Fd.Pair socket = Sockets.pair();
+        Spawn.awaitChild(start("orphan", socket, mark, scratch, devNull));
+        return () -> Fd.write(socket.ours(), new byte[] {'\n'}, 0, 1);
+    }
+
+    private static int start(String role, Fd.Pair socket, String mark, Scratch scratch, int devNull) {
+        String script = Invocation.installation() + "/lib/janitor";
+        List<String> arguments = new ArrayList<>(List.of(script, role, mark));
+        arguments.addAll(scratch.roots());
+        Spawn spawn = new Spawn(Spawn.encode(Map.of("PATH", "/usr/bin:/bin")));
+        spawn.give(0, socket.theirs());
+        spawn.give(1, socket.theirs());
+        spawn.give(2, devNull);
+        int pid = spawn.start(script, arguments);
+        Fd.close(socket.theirs());
+        if (pid < 0) {
+            Fd.close(socket.ours());
+            throw LaunchException.system("cannot run " + script + ": " + Errno.text(-pid));
+        }
+        return pid;
     }
 
     int pid() {
