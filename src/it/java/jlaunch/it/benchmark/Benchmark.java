@@ -245,7 +245,7 @@ class Benchmark {
         List<String> samples =
                 LOCAL.run("""
                 echo 'echo $(awk "/^VmRSS/ { print int(\\$2 / 1024) }" /proc/$PPID/status) MB, $(ls /proc/$PPID/fd | wc -l) descriptors, $(ls /proc/$PPID/task | wc -l) threads' >look
-                { for n in 10000 40000 50000; do yes true | head -$n; echo -n 2 sh look; done; } | jlaunch -l -hosts localhost:2 --tasks - | grep ':0]'
+                { for n in 10000 40000 50000; do yes true | head -$n; echo '-n 2 sh look'; done; } | jlaunch -l -hosts localhost:2 --tasks - | grep ':0]'
                 """, Duration.ofMinutes(10)).succeeded().lines();
         samples.forEach(sample -> row(
                 "The launcher at task " + sample.substring(1, sample.indexOf(':')),
