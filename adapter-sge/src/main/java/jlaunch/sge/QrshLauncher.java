@@ -17,8 +17,11 @@ import jlaunch.api.StartCommand;
  * that everyone can read.
  */
 public final class QrshLauncher implements ProxyLauncher {
-    /** The trap lets the shell survive the warnings that are sent to all of a job's processes. */
-    private static final String SHIELD = "trap : HUP INT QUIT TERM USR1 USR2 XCPU; \"$@\"; exit $?";
+    /**
+     * The trap lets the shell survive the warnings that are sent to all of a job's processes. The empty line is the cue
+     * for the secret: input that reaches qrsh before its task runs delays about one start in ten by a second.
+     */
+    private static final String SHIELD = "trap : HUP INT QUIT TERM USR1 USR2 XCPU; echo; \"$@\"; exit $?";
 
     @Override
     public String name() {
@@ -43,7 +46,7 @@ public final class QrshLauncher implements ProxyLauncher {
             arguments.addAll(request.extraArguments());
             arguments.addAll(List.of(host, "/bin/sh", "-c", SHIELD, "jlaunch"));
             arguments.addAll(request.proxyFor(host));
-            commands.add(new StartCommand(List.of(host), arguments, environment, false));
+            commands.add(new StartCommand(List.of(host), arguments, environment, false, true));
         }
         return commands;
     }

@@ -107,6 +107,7 @@ class SgeManagerTest {
                 List.of("node2"), Map.of(), List.of("/a b/proxy"), recorded("mpi-16"), Optional.of("qrsh"), List.of());
         StartCommand command = new QrshLauncher().commands(request).getFirst();
         assertThat(command.killable()).isFalse();
+        assertThat(command.secretOnCue()).isTrue();
         assertThat(command.arguments())
                 .startsWith("qrsh", "-inherit", "-noshell", "node2", "/bin/sh", "-c")
                 .endsWith("/a b/proxy", "--node", "node2")

@@ -9,5 +9,13 @@ import java.util.List;
  *
  * @param arguments the program, which is looked up on the {@code PATH} of {@code environment}, and its arguments
  * @param killable false where killing the command would end the user's whole job, as with {@code qrsh}
+ * @param secretOnCue whether stdin stays silent until the command has printed something, such as an empty line
  */
-public record StartCommand(List<String> hosts, List<String> arguments, Environment environment, boolean killable) {}
+public record StartCommand(
+        List<String> hosts, List<String> arguments, Environment environment, boolean killable, boolean secretOnCue) {
+
+    /** A command that gets the secret at once. */
+    public StartCommand(List<String> hosts, List<String> arguments, Environment environment, boolean killable) {
+        this(hosts, arguments, environment, killable, false);
+    }
+}

@@ -23,6 +23,8 @@ final class StartProcess implements Connection.Listener {
     private final StartCommand command;
     private final Connection output;
     private final int pid;
+    private final byte[] secret;
+    private int stdin;
     private byte[] words = new byte[0];
     private boolean running = true;
 
@@ -36,26 +38,40 @@ final class StartProcess implements Connection.Listener {
         }
         Fd.Pair in = Fd.pipeToChild();
         Fd.Pair out = Fd.pipeFromChild();
-        byte[] line = ByteText.encode(secret + "\n");
-        Fd.write(in.ours(), line, 0, line.length);
+        this.secret = ByteText.encode(secret + "\n");
+        stdin = in.ours();
+        if (!command.secretOnCue()) {
+            giveSecret();
+        }
         Spawn spawn = new Spawn(Spawn.encode(command.environment().asMap()));
         spawn.give(0, in.theirs());
         spawn.give(1, out.theirs());
         spawn.give(2, out.theirs());
         Fd.hideAllFromChildren();
         pid = spawn.start(program.path(), command.arguments());
-        List.of(in.ours(), in.theirs(), out.theirs()).forEach(Fd::close);
+        List.of(in.theirs(), out.theirs()).forEach(Fd::close);
         output = new Connection(loop, out.ours(), this);
         if (pid < 0) {
+            giveSecret();
             output.close();
             throw LaunchException.system("cannot run " + name + " to start the proxies: " + Errno.text(-pid));
         }
         children.watch(pid, exit -> {
             running = false;
+            giveSecret();
             output.readPending();
             output.close();
             onEnd.accept(name.substring(name.lastIndexOf('/') + 1) + " " + exit.describe() + said());
         });
+    }
+
+    /** Writes the secret and closes the pipe, the first time. */
+    private void giveSecret() {
+        if (stdin >= 0) {
+            Fd.write(stdin, secret, 0, secret.length);
+            Fd.close(stdin);
+            stdin = -1;
+        }
     }
 
     boolean isRunning() {
@@ -81,6 +97,7 @@ final class StartProcess implements Connection.Listener {
 
     @Override
     public void received(byte[] bytes) {
+        giveSecret();
         byte[] all = Bytes.concat(words, bytes);
         words = Arrays.copyOfRange(all, Math.max(0, all.length - KEPT_BYTES), all.length);
     }
