@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import jlaunch.api.ProxyRequest;
 import jlaunch.api.Words;
 import jlaunch.proxy.io.Children;
 import jlaunch.proxy.io.EventLoop;
@@ -32,7 +33,7 @@ public final class Training {
             return;
         }
         Training training = new Training();
-        training.expect(0, Map.of(), Proc.text("proxy"));
+        training.expect(0, Map.of(ProxyRequest.KILLED_AS_A_TREE, "1"), Proc.text("proxy"));
         training.expect(0, Map.of("JLAUNCH_KEPT", Proc.text("kept").strip()), "-n 2 ./rank");
         training.launches();
         training.adapters();
@@ -52,12 +53,15 @@ public final class Training {
     }
 
     /** Each goes as far as its start command, which fails. */
-    private void adapters() {
+    private void adapters() throws IOException {
         String launch = "-launcher-exec false -n 4 true";
         expect(ANY, Map.of(), "-hosts localhost,127.0.0.2,builder@localhost " + launch);
+        expect(ANY, Map.of(), "-f hosts " + launch);
+        InetAddress.getAllByName("localhost"); // A launch looks up only other names, and those would ask the network.
         expect(
                 ANY,
                 Map.of(
+                        "ENVIRONMENT", "BATCH",
                         "SLURM_JOB_ID", "1",
                         "SLURM_JOB_NODELIST", "n[1-2]",
                         "SLURM_TASKS_PER_NODE", "2(x2)",
@@ -70,15 +74,17 @@ public final class Training {
                 Map.of(
                         "JOB_ID",
                         "1",
+                        "ARC",
+                        "lx-amd64",
                         "SGE_ROOT",
-                        "/",
+                        ".",
                         "PE",
                         "mpi",
                         "PE_HOSTFILE",
                         "hostfile",
                         "SGE_RSH_COMMAND",
                         "builtin"),
-                launch);
+                "-n 4 true");
         expect(
                 ANY,
                 Map.of("PBS_JOBID", "1", "PBS_NODEFILE", "nodefile", "PBS_JOBCOOKIE", "0", "PBS_MOMPORT", "1"),
