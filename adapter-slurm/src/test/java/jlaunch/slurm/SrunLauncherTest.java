@@ -44,7 +44,8 @@ class SrunLauncherTest {
         Environment caller = job("SLURM_JOB_NODELIST=a SLURM_CONF=/c SLURM_CPUS_PER_TASK=4 SRUN_CPUS_PER_TASK=4"
                 + " SLURM_EXPORT_ENV=NONE SLURM_NTASKS_HET_GROUP_1=3 HOSTNAME=a CUDA_VISIBLE_DEVICES=0 PATH=/bin");
         assertThat(commands(caller, "a").getFirst().environment().asMap())
-                .containsOnlyKeys("SLURM_JOB_ID", "SLURM_CONF", "PATH", "SLURM_EXTERNAL_LAUNCHER");
+                .containsOnlyKeys(
+                        "SLURM_JOB_ID", "SLURM_CONF", "PATH", "SLURM_EXTERNAL_LAUNCHER", ProxyRequest.KILLED_AS_A_TREE);
     }
 
     @Test
