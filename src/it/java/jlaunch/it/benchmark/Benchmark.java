@@ -223,11 +223,14 @@ class Benchmark {
         Times single = Race.run(Site.SLURM, "yes true | head -10000 >tasks", 1, ":", "jlaunch --tasks tasks")
                 .getFirst();
         row("10,000 one-rank `true` tasks", round(1e7 / single.median()) + " a second");
-        Times sleeps = Race.run(Site.SLURM, "yes sleep 1 | head -180 >tasks", 1, ":", "jlaunch --tasks tasks")
-                .getFirst();
-        row(
-                "Ten rounds of one-second tasks on 18 slots, start-up included",
-                "slots busy %.1f%% of the time".formatted(1e6 / sleeps.median()));
+        for (int rounds : new int[] {10, 40}) {
+            String tasks = "yes sleep 1 | head -" + 18 * rounds + " >tasks";
+            Times sleeps =
+                    Race.run(Site.SLURM, tasks, 1, ":", "jlaunch --tasks tasks").getFirst();
+            row(
+                    rounds + " rounds of one-second tasks on 18 slots, start-up included",
+                    "slots busy %.1f%% of the time".formatted(1e5 * rounds / sleeps.median()));
+        }
     }
 
     @Test
