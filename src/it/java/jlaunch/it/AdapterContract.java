@@ -104,6 +104,18 @@ public abstract class AdapterContract {
     }
 
     @Test
+    public void anEnvironmentTooLargeForOneCommandLineArrivesWhole() {
+        Result result = site().run("""
+                for i in {1..200}; do printf -v "BIG_$i" '%4096s' $i; export "BIG_$i"; done
+                sum='env | grep ^BIG_ | sort | cksum'
+                eval "$sum"; jlaunch -hosts node2 -n 1 bash -c "$sum"
+                """);
+        assertThat(result.succeededQuietly().lines())
+                .hasSize(2)
+                .containsOnly(result.lines().getFirst());
+    }
+
+    @Test
     public void explainShowsTheHostsAndTheStartCommandAndStartsNoRank() {
         Result result = site().run("jlaunch --explain -n 16 touch started && [ ! -e started ]");
         assertThat(result.succeededQuietly().stdout()).contains("node1", "node2", "node3", startCommand());
