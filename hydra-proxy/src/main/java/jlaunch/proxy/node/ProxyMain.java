@@ -1,7 +1,6 @@
 package jlaunch.proxy.node;
 
 import java.util.Arrays;
-import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 import jlaunch.proxy.fleet.AlreadyStarted;
 import jlaunch.proxy.fleet.Callback;
@@ -14,7 +13,6 @@ import jlaunch.proxy.io.EventLoop;
 import jlaunch.proxy.io.Invocation;
 import jlaunch.proxy.io.Join;
 import jlaunch.proxy.io.SignalTrap;
-import jlaunch.proxy.linux.Fd;
 import jlaunch.proxy.linux.Limit;
 import jlaunch.proxy.protocol.Command;
 import jlaunch.proxy.protocol.Event;
@@ -68,7 +66,7 @@ public final class ProxyMain implements Channel.Listener {
         Secret secret = arguments
                 .secretVariable()
                 .map(name -> Secret.fromCookie(name, invocation.environment()))
-                .orElseGet(() -> readSecret(arguments.startSeconds()));
+                .orElseGet(() -> SecretInput.read(arguments));
         Machine machine = new Machine(arguments.sysroot(), arguments.host());
         Callback callback = new Callback(
                 loop,
@@ -80,20 +78,6 @@ public final class ProxyMain implements Channel.Listener {
         loop.run();
         callback.rethrowFailure();
         return 0;
-    }
-
-    /** Reads one line and does not wait for the end of stdin, which {@code qrsh} may never pass on. */
-    private static Secret readSecret(int seconds) {
-        StringBuilder line = new StringBuilder();
-        byte[] chunk = new byte[64];
-        int count;
-        while (line.indexOf("\n") < 0
-                && line.length() < chunk.length
-                && Fd.awaitReadable(0, seconds * 1000)
-                && (count = Fd.read(0, chunk)) > 0) {
-            line.append(ByteText.decode(chunk, 0, count));
-        }
-        return Secret.parse(line.toString().strip());
     }
 
     /** A command is two frames: the nodes that it is for, then the command. */
