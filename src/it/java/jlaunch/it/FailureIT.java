@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The first failure decides the status, one line names it, and nobody waits for what cannot come. */
@@ -120,6 +121,42 @@ class FailureIT {
                 jlaunch -launcher ssh -launcher-exec ./mute -iface lo --start-timeout 1 -hosts 'n[1-2].invalid' true
                 """);
         assertFailed(result, 125, "n1.invalid", "n2.invalid", "did not call back");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"KILL, 125", "TERM, 143"})
+    void aProxyThatIsEndedWhileOthersAreAwaitedEndsTheLaunchAtOnce(String signal, int status) {
+        Result result = Place.ONE_NODE.run("""
+                cat >ssh <<'END'
+                #!/bin/bash
+                [[ $* == *slow.invalid* ]] && exec sleep 600
+                echo $$ >pid
+                line=$*; eval "exec ${line#*.invalid }"
+                END
+                chmod +x ssh
+                start -verbose -launcher ssh -launcher-exec ./ssh -iface lo --start-timeout 600 \\
+                  -hosts quick.invalid,slow.invalid touch started 2>said
+                await grep -q 'quick.invalid is up' said
+                kill -%s $(<pid); wait $job; status=$?
+                [ ! -e started ] && exit $status
+                """.formatted(signal));
+        assertThat(result.status()).as("%s", result).isEqualTo(status);
+    }
+
+    @Test
+    void aProxyWhoseSecretNeverComesEndsWithItsLauncher() {
+        Result result = Place.ONE_NODE.run("""
+                cat >ssh <<'END'
+                #!/bin/bash
+                exec 9>>alive; flock -s 9; mkfifo silent
+                line=$*; setsid -f bash -c "exec ${line#*.invalid }" <>silent &>/dev/null
+                exit 1
+                END
+                chmod +x ssh
+                jlaunch -launcher ssh -launcher-exec ./ssh -iface lo --start-timeout 600 -hosts n.invalid true
+                status=$?; all_gone && fail 'no proxy was waiting'; await all_gone; exit $status
+                """);
+        assertFailed(result, 125, "cannot start on n.invalid");
     }
 
     private static Path misbehave() {

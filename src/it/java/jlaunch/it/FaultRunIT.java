@@ -71,6 +71,10 @@ class FaultRunIT {
                 boolean survivable = action == Action.STOP || party == Party.STARTER || phase == Phase.ENDING;
                 return survivable && lines.equals(ALL_LINES);
             }
+            // When srun dies, Slurm kills the step's processes in any order, and a proxy may see a rank go first.
+            if (site == Site.SLURM && action == Action.KILL && party == Party.STARTER && status.equals("137")) {
+                return true;
+            }
             // A proxy passes SIGTERM on to the job, unless it comes before the proxy has joined or after it has left.
             return switch (action) {
                 case KILL -> status.equals(party == Party.LAUNCHER || party == Party.RANK ? "137" : "125");

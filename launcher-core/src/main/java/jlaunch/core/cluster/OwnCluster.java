@@ -3,9 +3,11 @@ package jlaunch.core.cluster;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.api.Allocation;
 import jlaunch.api.LaunchException;
@@ -29,6 +31,7 @@ public final class OwnCluster implements Cluster {
     private final Scheduler scheduler;
     private final Roster roster;
     private final Map<Integer, Listener> jobs = new LinkedHashMap<>();
+    private final Set<Wait> waits = new LinkedHashSet<>();
     private int jobsEntered;
 
     public OwnCluster(
@@ -46,17 +49,20 @@ public final class OwnCluster implements Cluster {
 
     /** Starts the proxies of these hosts. Reports the first that fails at once, or else that all are up. */
     public void reach(List<String> hosts, Runnable up, Consumer<LaunchException> failed) {
-        Join all = new Join(hosts.size(), up);
-        boolean[] reported = {false};
-        roster.reach(hosts, entry -> {
-            LaunchException loss = entry.loss();
-            if (loss == null) {
-                all.run();
-            } else if (!reported[0]) {
-                reported[0] = true;
-                failed.accept(loss);
+        Wait wait = new Wait(hosts, failed);
+        Join all = new Join(hosts.size(), () -> {
+            if (waits.remove(wait)) {
+                up.run();
             }
         });
+        roster.reach(hosts, entry -> {
+            if (entry.loss() == null) {
+                all.run();
+            } else {
+                wait.check(entry);
+            }
+        });
+        waits.add(wait);
     }
 
     @Override
@@ -109,6 +115,9 @@ public final class OwnCluster implements Cluster {
             scheduler.hostLost(roster.host(node));
         }
         List.copyOf(jobs.values()).forEach(job -> job.accept(node, event));
+        if (event instanceof Event.Lost) { // It may have been up already, while others were still awaited.
+            List.copyOf(waits).forEach(wait -> wait.check(roster.entry(roster.host(node))));
+        }
     }
 
     private Grant grant(ProcessMap asked, Map<String, int[]> slots) {
@@ -160,5 +169,24 @@ public final class OwnCluster implements Cluster {
 
     private NodeReport report(String host) {
         return Objects.requireNonNull(roster.entry(host).report());
+    }
+
+    /** Somebody's wait for the proxies of some hosts. */
+    private final class Wait {
+        private final List<String> hosts;
+        private final Consumer<LaunchException> failed;
+
+        Wait(List<String> hosts, Consumer<LaunchException> failed) {
+            this.hosts = hosts;
+            this.failed = failed;
+        }
+
+        void check(Roster.Entry entry) {
+            LaunchException loss = entry.loss();
+            if (loss != null && waits.contains(this) && hosts.contains(entry.host())) {
+                waits.remove(this);
+                failed.accept(loss);
+            }
+        }
     }
 }

@@ -218,7 +218,7 @@ public final class Job {
                     endedOn(node, world, List.of());
                 }
             }
-        } else if (event instanceof Event.Signalled signalled && !host(node).isEmpty()) {
+        } else if (event instanceof Event.Signalled signalled && concerns(node)) {
             signal(signalled.signal(), false);
         } else if (event instanceof Event.Standing standing && survey != null) {
             survey.add(node, standing);
@@ -321,6 +321,11 @@ public final class Job {
             Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "", ending.wasInterrupted());
             session.loop().post(() -> onOutcome.accept(outcome));
         }
+    }
+
+    /** Until it starts, a job that shares its proxies with no other is concerned with all of them. */
+    private boolean concerns(int node) {
+        return worlds.isEmpty() ? !session.shared() : !host(node).isEmpty();
     }
 
     /** The name of a node on which the job is running; else empty. */
