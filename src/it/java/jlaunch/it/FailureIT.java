@@ -125,7 +125,7 @@ class FailureIT {
 
     @ParameterizedTest
     @CsvSource({"KILL, 125", "TERM, 143"})
-    void aProxyThatIsEndedWhileOthersAreAwaitedEndsTheLaunchAtOnce(String signal, int status) {
+    void aProxyThatIsEndedWhileOthersAreAwaitedEndsTheLaunch(String signal, int status) {
         Result result = Place.ONE_NODE.run("""
                 cat >ssh <<'END'
                 #!/bin/bash

@@ -33,6 +33,9 @@ public final class Job {
     private static final int SYSTEM = LaunchException.Category.SYSTEM.exitStatus();
     private static final int SURVEY_MILLIS = 1000;
 
+    /** When one proxy cannot start, Slurm terminates the others. That cause has this long to be reported first. */
+    private static final int CAUSE_MILLIS = 1000;
+
     private final Session session;
     private final Cluster cluster;
     private final LaunchRequest request;
@@ -100,9 +103,21 @@ public final class Job {
 
     private void signal(int signal, boolean own) {
         if (worlds.isEmpty() && Signals.endsJobs(signal)) {
-            cancel(128 + signal, "");
+            cancel(128 + signal, own ? "" : "a proxy got " + Signals.name(signal) + " before the ranks had started");
         } else {
             ending.signal(signal, own);
+        }
+    }
+
+    private void proxySignalled(int node, int signal) {
+        if (!host(node).isEmpty()) {
+            signal(signal, false);
+        } else if (worlds.isEmpty() && !session.shared() && Signals.endsJobs(signal)) {
+            session.loop().after(CAUSE_MILLIS, () -> {
+                if (!ended) {
+                    signal(signal, false);
+                }
+            });
         }
     }
 
@@ -218,8 +233,8 @@ public final class Job {
                     endedOn(node, world, List.of());
                 }
             }
-        } else if (event instanceof Event.Signalled signalled && concerns(node)) {
-            signal(signalled.signal(), false);
+        } else if (event instanceof Event.Signalled signalled) {
+            proxySignalled(node, signalled.signal());
         } else if (event instanceof Event.Standing standing && survey != null) {
             survey.add(node, standing);
             if (survey.isComplete()) {
@@ -321,11 +336,6 @@ public final class Job {
             Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "", ending.wasInterrupted());
             session.loop().post(() -> onOutcome.accept(outcome));
         }
-    }
-
-    /** Until it starts, a job that shares its proxies with no other is concerned with all of them. */
-    private boolean concerns(int node) {
-        return worlds.isEmpty() ? !session.shared() : !host(node).isEmpty();
     }
 
     /** The name of a node on which the job is running; else empty. */
