@@ -1,24 +1,36 @@
-/* MPI_Finalize for programs that run across nodes.
+/* The end of a program that may run across nodes.
 
-   MPICH 4.0 over UCX's TCP transport hangs in MPI_Finalize, under its own launcher too, when one rank starts closing
-   connections while another is still in an earlier call or still connecting. With that library every pair of ranks
-   therefore talks once, and then all meet outside MPI, in a PMI barrier. */
+   MPICH 4.0 over UCX's TCP transport often hangs in MPI_Finalize, under its own launcher too: a rank that waits in a PMI
+   barrier no longer answers one that is still closing its connections. Across nodes, that library's ranks therefore take
+   their leave of the launcher themselves, and exit. */
 #include <mpi.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static void finalize(void) {
 #if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
-    if (getenv("PMI_FD")) {
+/* Sends a PMI command and reads the answer. While "serving", MPI goes on passing messages. */
+static void ask(int pmi, const char *command, int serving) {
+    struct pollfd answer = {pmi, POLLIN, 0};
+    int found;
+    char c;
+    dprintf(pmi, "cmd=%s\n", command);
+    while (serving && poll(&answer, 1, 1) == 0) {
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    }
+    while (read(pmi, &c, 1) == 1 && c != '\n') continue;
+}
+#endif
+
+static void finalize(int across_nodes) {
+#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
+    if (across_nodes) {
         int pmi = atoi(getenv("PMI_FD"));
-        char c;
-        int size;
-        MPI_Comm_size(MPI_COMM_WORLD, &size);
-        char out[size], in[size];
-        MPI_Alltoall(out, 1, MPI_CHAR, in, 1, MPI_CHAR, MPI_COMM_WORLD);
-        dprintf(pmi, "cmd=barrier_in\n");
-        while (read(pmi, &c, 1) == 1 && c != '\n') continue;
+        ask(pmi, "barrier_in", 1);
+        ask(pmi, "barrier_in", 0); /* After this one, nobody is left to notice a closed connection. */
+        ask(pmi, "finalize", 0);
+        _exit(0);
     }
 #endif
     MPI_Finalize();

@@ -21,6 +21,6 @@ int main(int argc, char **argv) {
     gethostname(host, sizeof host);
     printf("rank %d of %d sum %d host %s shared %d\n", rank, size, sum, host, shared);
     fflush(stdout);
-    finalize();
+    finalize(shared < size);
     return 0;
 }
