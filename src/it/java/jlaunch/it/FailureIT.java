@@ -124,8 +124,8 @@ class FailureIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"KILL, 125", "TERM, 143"})
-    void aProxyThatIsEndedWhileOthersAreAwaitedEndsTheLaunch(String signal, int status) {
+    @CsvSource({"KILL, quick.invalid", "TERM, a proxy got SIGTERM"})
+    void aProxyThatIsEndedWhileOthersAreAwaitedFailsTheLaunch(String signal, String cause) {
         Result result = Place.ONE_NODE.run("""
                 cat >ssh <<'END'
                 #!/bin/bash
@@ -138,9 +138,10 @@ class FailureIT {
                   -hosts quick.invalid,slow.invalid touch started 2>said
                 await grep -q 'quick.invalid is up' said
                 kill -%s $(<pid); wait $job; status=$?
+                tail -n 1 said >&2
                 [ ! -e started ] && exit $status
                 """.formatted(signal));
-        assertThat(result.status()).as("%s", result).isEqualTo(status);
+        assertFailed(result, 125, cause);
     }
 
     @Test

@@ -102,10 +102,12 @@ public final class Job {
     }
 
     private void signal(int signal, boolean own) {
-        if (worlds.isEmpty() && Signals.endsJobs(signal)) {
-            cancel(128 + signal, own ? "" : "a proxy got " + Signals.name(signal) + " before the ranks had started");
-        } else {
+        if (!worlds.isEmpty() || !Signals.endsJobs(signal)) {
             ending.signal(signal, own);
+        } else if (own) {
+            cancel(128 + signal, "");
+        } else {
+            cancel(SYSTEM, "a proxy got " + Signals.name(signal) + " before the ranks had started");
         }
     }
 
