@@ -57,9 +57,10 @@ class MpiLibrariesIT {
     @ParameterizedTest
     @EnumSource
     void anAbortAndAMissingRankEndTheJobAndLeaveNoFile(MpiLibrary library) {
+        // UCX complains on stdout if it connects to a rank that has gone.
         Result result = SSH.run("""
-                jlaunch -n 3 -ppn 2 %s abort 7; echo $?
-                jlaunch -ppn 2 -n 2 %s : -n 1 true; echo $?
+                jlaunch -n 3 -ppn 2 %s abort 7 >&2; echo $?
+                jlaunch -ppn 2 -n 2 %s : -n 1 true >&2; echo $?
                 for node in node1 node2; do ssh $node 'ls -d /tmp/jlaunch.* /dev/shm/jlaunch.* 2>/dev/null'; done
                 """.formatted(dynamic(library), library.hello()));
 
