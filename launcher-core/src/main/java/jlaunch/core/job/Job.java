@@ -79,8 +79,10 @@ public final class Job {
     public void signal(int signal) {
         if (signal == Signals.STOP || signal == Signals.CONT) {
             toAll(new Command.Signal(id, signal));
+        } else if (worlds.isEmpty() && Signals.endsJobs(signal)) {
+            cancel(128 + signal, "");
         } else {
-            signal(signal, true);
+            ending.signal(signal, true);
         }
     }
 
@@ -101,25 +103,22 @@ public final class Job {
         return startMillis;
     }
 
-    private void signal(int signal, boolean own) {
-        if (!worlds.isEmpty() || !Signals.endsJobs(signal)) {
-            ending.signal(signal, own);
-        } else if (own) {
-            cancel(128 + signal, "");
-        } else {
-            cancel(SYSTEM, "a proxy got " + Signals.name(signal) + " before the ranks had started");
+    private void proxySignalled(int node, int signal) {
+        if (!host(node).isEmpty()) {
+            ending.signal(signal, false);
+        } else if (worlds.isEmpty() && !session.shared() && Signals.endsJobs(signal)) {
+            session.loop().after(CAUSE_MILLIS, () -> actOnEarlySignal(signal));
         }
     }
 
-    private void proxySignalled(int node, int signal) {
-        if (!host(node).isEmpty()) {
-            signal(signal, false);
-        } else if (worlds.isEmpty() && !session.shared() && Signals.endsJobs(signal)) {
-            session.loop().after(CAUSE_MILLIS, () -> {
-                if (!ended) {
-                    signal(signal, false);
-                }
-            });
+    private void actOnEarlySignal(int signal) {
+        if (ended) {
+            return;
+        }
+        if (worlds.isEmpty()) {
+            cancel(SYSTEM, "a proxy got " + Signals.name(signal) + " before the ranks had started");
+        } else {
+            ending.signal(signal, false);
         }
     }
 
