@@ -20,6 +20,8 @@
     <module>adapter-sge</module>
     <module>adapter-ssh</module>
     <module>adapter-torque</module>
+    <module>launcher-platform</module>
+    <module>launcher-control</module>
     <module>hydra-proxy</module>
     <module>launcher-core</module>
     <module>examples/lsf-plugin</module>
@@ -29,7 +31,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Not "release": it forbids the exports that hydra-proxy takes from java.base. -->
+    <!-- Not "release": it forbids the exports that launcher-platform takes from java.base. -->
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
     <!-- Messages are records of bytes, enums go on the wire between equal versions, and C structures are built in heap buffers. -->

@@ -9,32 +9,20 @@
   </parent>
 
   <artifactId>hydra-proxy</artifactId>
-  <description>The per-node program: control protocol, spawning, PMI servers, streams, node probe</description>
+  <description>The per-node program: spawning, PMI servers, streams, node probe</description>
 
   <dependencies>
     <dependency>
       <groupId>jlaunch</groupId>
-      <artifactId>launcher-api</artifactId>
+      <artifactId>launcher-control</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>jlaunch</groupId>
+      <artifactId>launcher-control</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- For DirectLinker and SignalTrap. src/dist/lib/jvm.options grants the same at run time. -->
-          <compilerArgs combine.children="append">
-            <arg>--add-exports=java.base/jdk.internal.access=jlaunch.proxy</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign.abi=jlaunch.proxy</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign.abi.x64=jlaunch.proxy</arg>
-            <arg>--add-exports=java.base/jdk.internal.loader=jlaunch.proxy</arg>
-            <arg>--add-exports=java.base/jdk.internal.misc=jlaunch.proxy</arg>
-            <arg>-Xlint:-options</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

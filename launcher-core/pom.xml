@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>jlaunch</groupId>
+      <artifactId>launcher-control</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>jlaunch</groupId>
       <artifactId>hydra-proxy</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -21,6 +26,13 @@
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.7</version>
+    </dependency>
+    <dependency>
+      <groupId>jlaunch</groupId>
+      <artifactId>launcher-control</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,9 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module jlaunch.core {
     requires static org.jspecify;
-    requires transitive jlaunch.proxy;
+    requires transitive jlaunch.api;
+    requires jlaunch.control;
+    requires jlaunch.proxy;
     requires org.yaml.snakeyaml;
 
     exports jlaunch.core.api;

@@ -24,8 +24,10 @@ class ModuleBoundariesIT {
         "adapter-sge, jlaunch.api",
         "adapter-torque, jlaunch.api",
         "adapter-ssh, jlaunch.api com.jcraft.jsch",
-        "hydra-proxy, jlaunch.api",
-        "launcher-core, jlaunch.proxy org.yaml.snakeyaml"
+        "launcher-platform, jlaunch.api",
+        "launcher-control, jlaunch.platform",
+        "hydra-proxy, jlaunch.control",
+        "launcher-core, jlaunch.api jlaunch.control jlaunch.proxy org.yaml.snakeyaml"
     })
     void aModuleNeedsOnlyWhatLiesBelowIt(String module, String allowed) throws IOException {
         assertThat(descriptor(module).requires().stream()
@@ -55,7 +57,7 @@ class ModuleBoundariesIT {
                     .toList();
             for (Path source : sources) {
                 if (Files.readString(source).matches("(?s).*import (static )?(java.lang|jdk.internal).foreign.*")) {
-                    assertThat(source.getParent()).endsWith(Path.of("jlaunch/proxy/linux"));
+                    assertThat(source.getParent()).endsWith(Path.of("jlaunch/platform/linux"));
                 }
             }
             assertThat(sources).hasSizeGreaterThan(100);

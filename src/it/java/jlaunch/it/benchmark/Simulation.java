@@ -22,19 +22,19 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import jlaunch.api.Environment;
 import jlaunch.api.Words;
+import jlaunch.control.fleet.Callback;
+import jlaunch.control.fleet.ProxyArguments;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.wire.Channel;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Secret;
 import jlaunch.it.Stage;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.fleet.Callback;
-import jlaunch.proxy.fleet.ProxyArguments;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Threads;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.NodeReport;
-import jlaunch.proxy.wire.Channel;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Secret;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Threads;
+import jlaunch.platform.linux.Proc;
 
 /**
  * The real {@code jlaunch} against proxies that only pretend. Each connection is real, and answers for its node or its

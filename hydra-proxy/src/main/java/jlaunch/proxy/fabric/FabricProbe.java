@@ -5,12 +5,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.fabric.FabricReport.DeviceFile;
-import jlaunch.proxy.fabric.FabricReport.Port;
-import jlaunch.proxy.fabric.FabricReport.PortState;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Limit;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.FabricReport.Adapter;
+import jlaunch.control.protocol.FabricReport.DeviceFile;
+import jlaunch.control.protocol.FabricReport.Port;
+import jlaunch.control.protocol.FabricReport.PortState;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Limit;
 
 /**
  * Looks at a node's fabric devices from inside the job: lists them in sysfs, reads each port's state, and opens the

@@ -14,10 +14,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import jlaunch.api.Words;
-import jlaunch.proxy.fabric.FabricReport.DeviceFile;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Limit;
-import jlaunch.proxy.linux.Proc;
+import jlaunch.control.protocol.FabricReport.DeviceFile;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Limit;
+import jlaunch.platform.linux.Proc;
 
 /**
  * The machine as the probe sees it: the real one, or a copy of its files under a directory. A copy may hold what no

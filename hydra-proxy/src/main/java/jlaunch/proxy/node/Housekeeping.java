@@ -3,9 +3,9 @@ package jlaunch.proxy.node;
 import java.util.HexFormat;
 import java.util.List;
 import jlaunch.api.ProxyRequest;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.linux.Self;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Proc;
+import jlaunch.platform.linux.Self;
 import jlaunch.proxy.pmix.PmixHost;
 
 /** What a proxy sets up before its first job so that nothing outlives it, and takes down at its end. */

@@ -5,13 +5,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.io.Connection;
-import jlaunch.proxy.io.Invocation;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Signals;
-import jlaunch.proxy.linux.Sockets;
-import jlaunch.proxy.linux.Spawn;
+import jlaunch.platform.io.Connection;
+import jlaunch.platform.io.Invocation;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Signals;
+import jlaunch.platform.linux.Sockets;
+import jlaunch.platform.linux.Spawn;
 
 /**
  * An idle shell beside the ranks ({@code lib/janitor}), with two uses. If the proxy is killed, it removes the proxy's

@@ -2,9 +2,9 @@ package jlaunch.proxy.node;
 
 import java.util.function.Consumer;
 import jlaunch.api.Environment;
-import jlaunch.proxy.io.Children;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.protocol.Event;
+import jlaunch.control.protocol.Event;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
 import jlaunch.proxy.rank.Machine;
 
 /**

@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.io.SignalTrap;
-import jlaunch.proxy.linux.Signals;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Deadline;
+import jlaunch.platform.io.SignalTrap;
+import jlaunch.platform.linux.Signals;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmix.PmixWorld;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.NodeSetup;
-import jlaunch.proxy.protocol.WorldSpec;
 import jlaunch.proxy.rank.InputFeed;
 
 /** A job's part on this node: the worlds that have ranks here, and what the launcher tells them all. */

@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.NodeSetup;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.NodeSetup;
+import jlaunch.platform.linux.Fd;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Self;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Self;
 
 /**
  * A proxy's private directories: one under {@code TMPDIR} and one in shared memory, each with a folder for every job

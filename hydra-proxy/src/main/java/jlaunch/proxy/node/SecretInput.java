@@ -6,9 +6,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import jlaunch.api.ByteText;
-import jlaunch.proxy.fleet.ProxyArguments;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.wire.Secret;
+import jlaunch.control.fleet.ProxyArguments;
+import jlaunch.control.wire.Secret;
+import jlaunch.platform.linux.Fd;
 
 /** The launch's secret as a proxy gets it: one line on stdin. */
 final class SecretInput {

@@ -3,10 +3,10 @@ package jlaunch.proxy.node;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
-import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.linux.Signals;
+import jlaunch.platform.io.Deadline;
+import jlaunch.platform.linux.Proc;
+import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Signals;
 
 /**
  * Kills what ranks leave behind. The proxy adopts orphans, so once a rank is gone each of its descendants is a child of

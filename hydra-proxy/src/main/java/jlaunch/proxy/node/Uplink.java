@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import jlaunch.api.ByteText;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.proxy.pmi.JobServices;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /** One job's requests from this node to the launcher, and the answers that they wait for. */
 final class Uplink implements JobServices {

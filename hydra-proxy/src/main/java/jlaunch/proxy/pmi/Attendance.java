@@ -3,7 +3,7 @@ package jlaunch.proxy.pmi;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
-import jlaunch.proxy.protocol.Phase;
+import jlaunch.control.protocol.Phase;
 
 /**
  * Which ranks of a world on this node have initialised MPI, and which ranks anywhere have left. {@code MPI_Init} is

@@ -1,9 +1,9 @@
 package jlaunch.proxy.pmi;
 
 import java.util.function.Consumer;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.WorldSpec;
 
 /** What the PMI and PMIx servers need from the job on their node. */
 public interface JobServices {

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /**

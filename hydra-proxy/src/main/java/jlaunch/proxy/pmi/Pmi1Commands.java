@@ -7,7 +7,7 @@ import java.util.Map;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
-import jlaunch.proxy.protocol.Call;
+import jlaunch.control.protocol.Call;
 
 /** The commands of PMI 1.1 and 1.2. Every reply has an {@code rc}: MPICH 4 and Intel MPI abort without one. */
 final class Pmi1Commands {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.wire.ByteQueue;
+import jlaunch.control.wire.ByteQueue;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,8 +6,8 @@ import java.util.function.Function;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.WorldSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The commands of PMI-2, with Slurm's ring. A reply carries its request's {@code thrid}, as threads may overlap. */

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jlaunch.api.ByteText;
 import jlaunch.api.Words;
-import jlaunch.proxy.wire.ByteQueue;
+import jlaunch.control.wire.ByteQueue;
 import org.jspecify.annotations.Nullable;
 
 /** PMI-2 on the wire: a length in six characters, aligned either way, then {@code name=value;} with {@code ;} doubled. */

@@ -2,7 +2,7 @@ package jlaunch.proxy.pmi;
 
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
-import jlaunch.proxy.wire.ByteQueue;
+import jlaunch.control.wire.ByteQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The wire format of one PMI version. */

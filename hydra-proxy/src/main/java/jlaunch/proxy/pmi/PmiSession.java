@@ -3,7 +3,7 @@ package jlaunch.proxy.pmi;
 import com.google.common.primitives.Ints;
 import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.wire.ByteQueue;
+import jlaunch.control.wire.ByteQueue;
 
 /**
  * One rank's PMI dialogue: bytes in, bytes out. It starts in version 1 and turns to version 2 when asked; after

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.WorldSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

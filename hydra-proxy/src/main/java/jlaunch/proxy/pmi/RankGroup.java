@@ -5,7 +5,7 @@ import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.TreeSet;
 import jlaunch.api.Words;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.WorldSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

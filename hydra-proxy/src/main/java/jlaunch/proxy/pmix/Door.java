@@ -8,13 +8,13 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
-import jlaunch.proxy.io.Connection;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.linux.Sockets;
+import jlaunch.platform.io.Connection;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Proc;
+import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Sockets;
 
 /**
  * The loopback port that ranks are told is the PMIx server's. It costs three system calls, so libpmix need only be

@@ -5,7 +5,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import jlaunch.api.ByteText;
-import jlaunch.proxy.linux.NativeArena;
+import jlaunch.platform.linux.NativeArena;
 
 /** Builds an array of {@code pmix_info_t} in an arena. */
 final class InfoArray {

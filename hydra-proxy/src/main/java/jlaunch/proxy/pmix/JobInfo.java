@@ -7,9 +7,9 @@ import static jlaunch.proxy.pmix.PmixValue.UINT32;
 
 import java.util.ArrayList;
 import java.util.List;
-import jlaunch.proxy.linux.NativeArena;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.linux.NativeArena;
 
 /** What a PMIx client can ask about its job, its app, its node and each of its peers. */
 final class JobInfo {

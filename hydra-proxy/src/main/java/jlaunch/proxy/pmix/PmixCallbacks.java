@@ -18,11 +18,11 @@ import java.util.function.IntConsumer;
 import java.util.function.ToIntFunction;
 import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Native;
-import jlaunch.proxy.linux.NativeArena;
-import jlaunch.proxy.linux.Upcall;
-import jlaunch.proxy.protocol.Call;
+import jlaunch.control.protocol.Call;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Native;
+import jlaunch.platform.linux.NativeArena;
+import jlaunch.platform.linux.Upcall;
 
 /**
  * The functions that libpmix calls on its host, {@code pmix_server_module_t}. Each copies its arguments on the library's

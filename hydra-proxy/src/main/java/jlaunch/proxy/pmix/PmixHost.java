@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Threads;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Threads;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Proc;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.linux.Native;
-import jlaunch.proxy.linux.NativeArena;
-import jlaunch.proxy.linux.Self;
+import jlaunch.platform.linux.Native;
+import jlaunch.platform.linux.NativeArena;
+import jlaunch.platform.linux.Self;
 
 /** The server side of libpmix, version 4 or later. A process can have one. Calls without a callback block briefly. */
 final class PmixLibrary {

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import jlaunch.api.ByteText;
-import jlaunch.proxy.linux.Native;
-import jlaunch.proxy.linux.NativeArena;
+import jlaunch.platform.linux.Native;
+import jlaunch.platform.linux.NativeArena;
 
 /** {@code pmix_proc_t}: a namespace, which is a world's name, and a rank. A negative rank means all of them. */
 record PmixProc(String world, int rank) {

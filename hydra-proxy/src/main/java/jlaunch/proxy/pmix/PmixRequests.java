@@ -12,10 +12,10 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
-import jlaunch.proxy.io.Join;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Join;
 
 /** Serves what PMIx clients ask of their host with the same job services as PMI. No native code. */
 final class PmixRequests {

@@ -5,10 +5,10 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import jlaunch.api.ByteText;
-import jlaunch.proxy.linux.Native;
-import jlaunch.proxy.linux.NativeArena;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
+import jlaunch.platform.linux.Native;
+import jlaunch.platform.linux.NativeArena;
 
 /**
  * {@code pmix_value_t}, for strings, byte objects and numbers; of other types only the type is kept. The layouts here

@@ -2,9 +2,9 @@ package jlaunch.proxy.pmix;
 
 import java.util.List;
 import java.util.function.IntFunction;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmi.JobServices;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /**
  * A world as the PMIx server needs it. It may have no rank on this node, if a world here can connect to it.

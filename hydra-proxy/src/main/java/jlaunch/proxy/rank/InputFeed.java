@@ -3,9 +3,9 @@ package jlaunch.proxy.rank;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import jlaunch.proxy.io.Connection;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Fd;
+import jlaunch.platform.io.Connection;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Fd;
 
 /** The job's stdin on its way into the pipes of this node's ranks. The launcher sends more only as receipts return. */
 public final class InputFeed {

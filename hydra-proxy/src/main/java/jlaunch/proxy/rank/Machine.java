@@ -1,14 +1,14 @@
 package jlaunch.proxy.rank;
 
 import java.util.BitSet;
-import jlaunch.proxy.binding.Gpus;
-import jlaunch.proxy.binding.Topology;
+import jlaunch.control.binding.Gpus;
+import jlaunch.control.binding.Topology;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.platform.linux.Proc;
+import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Spawn;
 import jlaunch.proxy.fabric.FabricProbe;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.linux.Spawn;
-import jlaunch.proxy.protocol.NodeReport;
 import org.jspecify.annotations.Nullable;
 
 /** The hardware of a node, or of the tree under a sysroot that describes one. The topology is read when first needed. */

@@ -1,12 +1,12 @@
 package jlaunch.proxy.rank;
 
-import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.NativeBuffer;
-import jlaunch.proxy.linux.Spool;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Deadline;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.NativeBuffer;
+import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
 /**

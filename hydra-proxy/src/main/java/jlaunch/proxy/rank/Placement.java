@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.function.IntSupplier;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.binding.Binder;
-import jlaunch.proxy.binding.Binding;
-import jlaunch.proxy.binding.BindingSpec;
-import jlaunch.proxy.binding.Gpus;
-import jlaunch.proxy.binding.SlotShare;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.protocol.NodeSetup;
+import jlaunch.control.binding.Binder;
+import jlaunch.control.binding.Binding;
+import jlaunch.control.binding.BindingSpec;
+import jlaunch.control.binding.Gpus;
+import jlaunch.control.binding.SlotShare;
+import jlaunch.control.protocol.NodeSetup;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Self;
 
 /**
  * The CPUs, memory and GPUs of a world's ranks on this node. The world's part of the node is what the scheduler granted,

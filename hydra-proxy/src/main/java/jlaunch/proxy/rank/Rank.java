@@ -1,13 +1,13 @@
 package jlaunch.proxy.rank;
 
 import java.util.function.Function;
-import jlaunch.proxy.io.Connection;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Signals;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Connection;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Signals;
 import jlaunch.proxy.pmi.PmiSession;
 import jlaunch.proxy.pmi.PmiWorld;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /**
  * One rank's process and the descriptors that tie it to its proxy: stdout, stderr, the PMI socket, and a lifeline whose

@@ -4,13 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.Words;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Limit;
-import jlaunch.proxy.linux.ProgramSearch;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.linux.Spawn;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.Caller;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.Caller;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Limit;
+import jlaunch.platform.linux.ProgramSearch;
+import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Spawn;
 
 /** Starts the processes of one app on this node: in its directory, with the caller's umask and limits. */
 public final class RankStarter {

@@ -3,11 +3,11 @@ package jlaunch.proxy.rank;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Native;
-import jlaunch.proxy.linux.NativeArena;
-import jlaunch.proxy.linux.Proc;
-import jlaunch.proxy.linux.Self;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Native;
+import jlaunch.platform.linux.NativeArena;
+import jlaunch.platform.linux.Proc;
+import jlaunch.platform.linux.Self;
 
 /**
  * The node's topology as hwloc's XML, discovered once for all the ranks. The file is in this process's memory and ranks

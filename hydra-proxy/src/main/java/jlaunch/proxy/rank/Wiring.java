@@ -3,9 +3,9 @@ package jlaunch.proxy.rank;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Sockets;
-import jlaunch.proxy.linux.Spawn;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Sockets;
+import jlaunch.platform.linux.Spawn;
 
 /** The pipes and socket of a rank that is about to start. Closing it closes the child's ends, and ours unless taken. */
 public final class Wiring implements AutoCloseable {

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import jlaunch.api.ByteText;
-import jlaunch.proxy.fleet.FenceGather;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.WorldSpec;
-import jlaunch.proxy.protocol.Worlds;
+import jlaunch.control.fleet.FenceGather;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.control.protocol.Worlds;
 
 /** A world's PMI servers on all of its nodes, joined without sockets. */
 final class PretendJob implements JobServices {

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.Caller;
 import jlaunch.core.cli.Apps;
 import jlaunch.core.cli.CommandLine;
 import jlaunch.core.cli.Layout;
@@ -27,12 +28,11 @@ import jlaunch.core.output.Console;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
-import jlaunch.proxy.io.Children;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Invocation;
-import jlaunch.proxy.io.Threads;
-import jlaunch.proxy.linux.Signals;
-import jlaunch.proxy.protocol.Caller;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Invocation;
+import jlaunch.platform.io.Threads;
+import jlaunch.platform.linux.Signals;
 
 /**
  * jlaunch for programs: an open allocation that runs launches side by side, as {@code jlaunch --tasks} does. Any thread

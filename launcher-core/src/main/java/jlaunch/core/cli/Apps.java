@@ -9,12 +9,12 @@ import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.FilledVariables;
+import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.core.cli.Options.Given;
-import jlaunch.proxy.linux.ProgramSearch;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.Caller;
-import jlaunch.proxy.rank.FilledVariables;
-import jlaunch.proxy.rank.RankEnvironment;
+import jlaunch.platform.linux.ProgramSearch;
 
 /** Reads the options that give a program its variables and directory. */
 public final class Apps {

@@ -7,6 +7,8 @@ import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.api.StartCommand;
 import jlaunch.api.Words;
+import jlaunch.control.fleet.Fleet;
+import jlaunch.control.protocol.App;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Scheduler;
@@ -16,8 +18,6 @@ import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.PlanText;
 import jlaunch.core.plan.Planner;
-import jlaunch.proxy.fleet.Fleet;
-import jlaunch.proxy.protocol.App;
 
 /**
  * {@code --explain}: the plan of a launch, without its ranks. The variables depend on what the nodes report, so their

@@ -11,10 +11,10 @@ import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
+import jlaunch.control.binding.BindingSpec;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.MapRequest;
-import jlaunch.proxy.binding.BindingSpec;
-import jlaunch.proxy.linux.Self;
+import jlaunch.platform.linux.Self;
 import jlaunch.proxy.rank.Machine;
 
 /** Reads the options that say where ranks run: on which hosts, and on which of their CPUs. */

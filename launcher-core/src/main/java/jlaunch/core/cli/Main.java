@@ -5,6 +5,9 @@ import java.util.List;
 import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.Version;
+import jlaunch.control.fleet.ProxyArguments;
+import jlaunch.control.protocol.Caller;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Scheduler;
@@ -19,17 +22,14 @@ import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
 import jlaunch.core.tasks.Tasks;
-import jlaunch.proxy.Version;
-import jlaunch.proxy.fleet.ProxyArguments;
-import jlaunch.proxy.io.Children;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.HeapTrimmer;
-import jlaunch.proxy.io.Invocation;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Limit;
-import jlaunch.proxy.linux.Self;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.HeapTrimmer;
+import jlaunch.platform.io.Invocation;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Limit;
+import jlaunch.platform.linux.Self;
 import jlaunch.proxy.node.ProxyMain;
-import jlaunch.proxy.protocol.Caller;
 
 /** The {@code jlaunch} command: picks the mode, and prints an error once. */
 public final class Main {

@@ -2,7 +2,7 @@ package jlaunch.core.cli;
 
 import java.util.Locale;
 import java.util.stream.Collectors;
-import jlaunch.proxy.Version;
+import jlaunch.control.Version;
 
 /** The option table as the page jlaunch(1), in roff. */
 final class ManualPage {

@@ -11,6 +11,11 @@ import jlaunch.api.Environment;
 import jlaunch.api.HostSlots;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.Subtree;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.ClusterRequest;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.mpi.MpiDetector;
@@ -18,11 +23,6 @@ import jlaunch.core.output.OutputRequest;
 import jlaunch.core.output.RankPattern;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.Caller;
-import jlaunch.proxy.protocol.Subtree;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /** Reads a command line into requests. All that can be wrong with an option is found here, before anything starts. */
 public final class Requests {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import jlaunch.api.Hostlist;
+import jlaunch.control.protocol.Caller;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
@@ -12,12 +13,11 @@ import jlaunch.core.job.Outcome;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.output.Console;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.io.Children;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Invocation;
-import jlaunch.proxy.io.SignalTrap;
-import jlaunch.proxy.linux.Signals;
-import jlaunch.proxy.protocol.Caller;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Invocation;
+import jlaunch.platform.io.SignalTrap;
+import jlaunch.platform.linux.Signals;
 
 /** What every mode of the {@code jlaunch} command runs on: the event loop, the console, and the process's signals. */
 public final class Shell {

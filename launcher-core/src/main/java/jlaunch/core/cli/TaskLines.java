@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cli.Options.Given;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.protocol.Caller;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /** Reads the arguments of launches that share an allocation. The options of the whole run are their defaults. */
 public final class TaskLines {

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.Words;
-import jlaunch.proxy.io.Children;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Invocation;
-import jlaunch.proxy.linux.Native;
-import jlaunch.proxy.linux.Proc;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Invocation;
+import jlaunch.platform.linux.Native;
+import jlaunch.platform.linux.Proc;
 
 /**
  * The run that trains the AOT cache during the build, on the stage that {@code src/dist/train} sets. A lambda that it

@@ -2,8 +2,8 @@ package jlaunch.core.cluster;
 
 import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
+import jlaunch.control.fleet.Nodes;
 import jlaunch.core.map.MapRequest;
-import jlaunch.proxy.fleet.Nodes;
 
 /** The nodes as a job uses them: this process's own proxies, or those that another jlaunch keeps. */
 public interface Cluster extends Nodes {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import jlaunch.api.Environment;
+import jlaunch.control.protocol.Subtree;
 import jlaunch.core.map.HostEntry;
-import jlaunch.proxy.protocol.Subtree;
 
 /**
  * Which hosts to use and how to reach them.

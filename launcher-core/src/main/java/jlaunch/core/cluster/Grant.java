@@ -1,12 +1,12 @@
 package jlaunch.core.cluster;
 
 import java.util.List;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.RankMap;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
 import jlaunch.core.map.ProcessMap;
-import jlaunch.proxy.protocol.NodeReport;
-import jlaunch.proxy.protocol.NodeSetup;
-import jlaunch.proxy.protocol.RankMap;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
 
 /**
  * Where a world is to run: its map, on nodes whose proxies are up.

@@ -11,17 +11,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.api.Allocation;
 import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
-import jlaunch.proxy.io.Children;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Join;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.NodeReport;
-import jlaunch.proxy.protocol.NodeSetup;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Join;
+import jlaunch.platform.linux.Fd;
 
 /** A cluster of this process's own proxies: places jobs on them, and hands each job its events. */
 public final class OwnCluster implements Cluster {

@@ -8,10 +8,10 @@ import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.ProxyLauncher;
 import jlaunch.api.ResourceManager;
+import jlaunch.control.fleet.Plugins;
+import jlaunch.control.protocol.Subtree;
 import jlaunch.core.map.Pool;
-import jlaunch.proxy.fleet.Plugins;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.protocol.Subtree;
+import jlaunch.platform.linux.Self;
 
 /**
  * Who owns the job, its hosts, and the way to them. Finding them runs no command and starts nothing.

@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricPlan;
 import jlaunch.core.fabric.FabricRequest;
@@ -14,9 +17,6 @@ import jlaunch.core.fabric.Fault.Kind;
 import jlaunch.core.fabric.Link;
 import jlaunch.core.fabric.NodeFabrics;
 import jlaunch.core.fabric.Problem;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
 
 /**
  * What the doctor makes of some nodes' reports. A pure function, which asks the same fabric choice as a launch does.

@@ -10,6 +10,14 @@ import java.util.OptionalInt;
 import java.util.TreeSet;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.fleet.Fleet;
+import jlaunch.control.fleet.Plugins;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.Subtree;
 import jlaunch.core.cli.CommandLine;
 import jlaunch.core.cli.Json;
 import jlaunch.core.cli.Layout;
@@ -30,15 +38,7 @@ import jlaunch.core.mpi.Transports;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.Planner;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.fleet.Fleet;
-import jlaunch.proxy.fleet.Plugins;
-import jlaunch.proxy.io.Join;
-import jlaunch.proxy.protocol.Caller;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.NodeReport;
-import jlaunch.proxy.protocol.Subtree;
+import jlaunch.platform.io.Join;
 
 /**
  * {@code --doctor}: starts a proxy on every host as a launch would, has each examine its node, and prints the

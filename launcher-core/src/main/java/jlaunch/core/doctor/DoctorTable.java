@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import jlaunch.api.Hostlist;
+import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.core.fabric.Link;
 import jlaunch.core.fabric.NodeFabrics;
 import jlaunch.core.fabric.Problem;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.linux.Errno;
+import jlaunch.platform.linux.Errno;
 
 /** A diagnosis for people: a table with a row for each port of each group of like nodes, then what is wrong. */
 final class DoctorTable {

@@ -3,8 +3,8 @@ package jlaunch.core.fabric;
 import com.google.common.base.CharMatcher;
 import java.util.List;
 import java.util.function.Function;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiFamily;
-import jlaunch.proxy.fabric.Fabric;
 
 /** What differs from node to node: the adapter and port, in each library's spelling, and the share of PSM contexts. */
 record DeviceVariables(Library library, Fabric fabric, NodeFabrics node, NodeVariables variables) {

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.fabric.Fault.Kind;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.Transports.Layer;
-import jlaunch.proxy.fabric.Fabric;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package jlaunch.core.fabric;
 
 import java.util.List;
 import java.util.Map;
-import jlaunch.proxy.fabric.Fabric;
+import jlaunch.control.protocol.Fabric;
 
 /**
  * The fabric choice's result.

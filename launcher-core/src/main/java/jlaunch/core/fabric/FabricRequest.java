@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import jlaunch.api.Environment;
+import jlaunch.control.fleet.Plugins;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.fleet.Plugins;
 
 /**
  * All that the fabric choice depends on.

@@ -1,10 +1,10 @@
 package jlaunch.core.fabric;
 
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Transports;
 import jlaunch.core.mpi.Transports.Layer;
-import jlaunch.proxy.fabric.Fabric;
 
 /** What the program's MPI library can drive, and whose variables it may read. A guess rules nothing out. */
 record Library(MpiLibrary mpi, Transports transports) {

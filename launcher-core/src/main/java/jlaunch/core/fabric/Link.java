@@ -1,9 +1,9 @@
 package jlaunch.core.fabric;
 
 import java.util.List;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.fabric.FabricReport.Port;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport.Adapter;
+import jlaunch.control.protocol.FabricReport.Port;
 
 /** One port of one adapter. */
 public record Link(Adapter adapter, Port port) {

@@ -3,14 +3,14 @@ package jlaunch.core.fabric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport.Adapter;
+import jlaunch.control.protocol.FabricReport.DeviceFile;
+import jlaunch.control.protocol.FabricReport.Port;
+import jlaunch.control.protocol.FabricReport.PortState;
 import jlaunch.core.fabric.Fault.Kind;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.fabric.FabricReport.DeviceFile;
-import jlaunch.proxy.fabric.FabricReport.Port;
-import jlaunch.proxy.fabric.FabricReport.PortState;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Limit;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Limit;
 
 /** One node's ports, judged: which of them carry a fabric, and if none does, why. */
 public final class NodeFabrics {

@@ -2,7 +2,7 @@ package jlaunch.core.fabric;
 
 import java.util.HashSet;
 import java.util.Set;
-import jlaunch.proxy.fabric.Fabric;
+import jlaunch.control.protocol.Fabric;
 
 /**
  * A node's PSM hardware contexts. The library plans against all of them, so the first job on a shared node would leave

@@ -1,8 +1,8 @@
 package jlaunch.core.fabric;
 
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.Transports.Layer;
-import jlaunch.proxy.fabric.Fabric;
 
 /**
  * Names the chosen fabric in each library's spelling, alike on all nodes. Most libraries take the best device that they

@@ -5,11 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.fabric.FabricPlan.Variable;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.site.Site.Rule;
-import jlaunch.proxy.fabric.Fabric;
 
 /** The site's rules that hold for one job. */
 final class SiteRules {

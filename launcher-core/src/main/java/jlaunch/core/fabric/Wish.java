@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import jlaunch.api.Words;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.Transports.Layer;
-import jlaunch.proxy.fabric.Fabric;
 
 /**
  * A variable by which the user or the site file has chosen a fabric, and the fabrics that would satisfy it. A value

@@ -6,12 +6,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import jlaunch.proxy.fleet.FenceGather;
-import jlaunch.proxy.fleet.Nodes;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
+import jlaunch.control.fleet.FenceGather;
+import jlaunch.control.fleet.Nodes;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.platform.io.EventLoop;
 
 /** What a job's nodes exchange through the launcher: fences, published names, fetches from one another, and spawns. */
 final class Broker {

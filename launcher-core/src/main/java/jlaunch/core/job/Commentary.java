@@ -10,7 +10,7 @@ import jlaunch.core.cluster.Grant;
 import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.PlanText;
-import jlaunch.proxy.io.Invocation;
+import jlaunch.platform.io.Invocation;
 
 /** What jlaunch says about a job as it goes: warnings always, and the rest when an option asks for it. */
 final class Commentary {

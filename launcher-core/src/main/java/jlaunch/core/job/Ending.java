@@ -3,9 +3,9 @@ package jlaunch.core.job;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
-import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Signals;
+import jlaunch.platform.io.Deadline;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.protocol.Call;
+import jlaunch.control.protocol.Call;
+import jlaunch.platform.io.EventLoop;
 
 /** The names that a job's ranks have published, for {@code MPI_Publish_name} and for Open MPI's connect and accept. */
 final class NameService {

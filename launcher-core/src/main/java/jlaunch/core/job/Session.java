@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.output.Console;
 import jlaunch.core.plan.LaunchRequest;
-import jlaunch.proxy.io.EventLoop;
+import jlaunch.platform.io.EventLoop;
 
 /**
  * An open allocation that takes launches, on its event loop. The command line, task files and the blocking

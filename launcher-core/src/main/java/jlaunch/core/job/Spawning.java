@@ -8,12 +8,12 @@ import java.util.Map;
 import jlaunch.api.HostSlots;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.Call;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.plan.LaunchRequest;
-import jlaunch.proxy.linux.ProgramSearch;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.Call;
+import jlaunch.platform.linux.ProgramSearch;
 
 /** Turns {@code MPI_Comm_spawn} into a launch like any other. Children start with their parent's variables and directory. */
 final class Spawning {

@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import jlaunch.proxy.fleet.Nodes;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Threads;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.protocol.Command;
+import jlaunch.control.fleet.Nodes;
+import jlaunch.control.protocol.Command;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Threads;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
 
 /**
  * Reads the caller's stdin for ranks that cannot read it themselves, no faster than the slowest of them. A terminal is

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import jlaunch.api.Hostlist;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.Phase;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.Phase;
 
 /** Where the ranks of a job stood when its time ran out. */
 final class Survey {

@@ -8,11 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jlaunch.control.fleet.Nodes;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.control.wire.Encoder;
 import jlaunch.core.plan.LaunchPlan;
-import jlaunch.proxy.fleet.Nodes;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.WorldSpec;
-import jlaunch.proxy.wire.Encoder;
 
 /** A world as the launcher follows it: by node, so that the work does not grow with the ranks. */
 final class World {

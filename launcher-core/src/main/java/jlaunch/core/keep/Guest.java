@@ -4,16 +4,16 @@ import com.google.common.primitives.Ints;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
+import jlaunch.control.Version;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.wire.Channel;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.map.MapRequest;
-import jlaunch.proxy.Version;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.wire.Channel;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Fd;
 
 /**
  * The keeper's side of one attached launch: passes its commands to the proxies and their events back. If the launch

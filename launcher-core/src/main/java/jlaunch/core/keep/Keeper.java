@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.RankLimits;
 import jlaunch.core.cli.Shell;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.ProgramSearch;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.linux.Signals;
-import jlaunch.proxy.linux.Sockets;
-import jlaunch.proxy.linux.Spawn;
-import jlaunch.proxy.protocol.Caller;
-import jlaunch.proxy.rank.RankLimits;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.ProgramSearch;
+import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Signals;
+import jlaunch.platform.linux.Sockets;
+import jlaunch.platform.linux.Spawn;
 
 /**
  * {@code jlaunch --keep}: starts all proxies, runs a command, lets the launches inside it attach, and ends everything

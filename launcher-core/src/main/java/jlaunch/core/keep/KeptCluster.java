@@ -9,19 +9,19 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.Version;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.wire.Channel;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.map.MapRequest;
-import jlaunch.proxy.Version;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.linux.Sockets;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.wire.Channel;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Sockets;
 
 /** The proxies of a {@code jlaunch --keep} around this process, as the cluster of this process's one job. */
 public final class KeptCluster implements Cluster, Channel.Listener {

@@ -10,8 +10,8 @@ import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
 
 /**
  * A host as a user lists it, in Hydra's, Open MPI's or PBS's form:

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import jlaunch.proxy.fleet.CallbackAddresses;
+import jlaunch.control.fleet.CallbackAddresses;
 
 /**
  * Gives each machine one name, however it is spelled: the first under which it was met. Letter case, a domain that one

@@ -2,8 +2,8 @@ package jlaunch.core.map;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Encoder;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
 
 /**
  * Where the user wants the ranks.

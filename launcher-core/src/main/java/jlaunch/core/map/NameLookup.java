@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import jlaunch.proxy.io.Threads;
+import jlaunch.platform.io.Threads;
 
 /**
  * Looks host names up side by side, and briefly: a name that only ssh's configuration knows can keep a resolver busy for

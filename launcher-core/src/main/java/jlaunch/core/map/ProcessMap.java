@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import jlaunch.proxy.protocol.RankMap;
+import jlaunch.control.protocol.RankMap;
 
 /**
  * Which host runs which rank, and which program.

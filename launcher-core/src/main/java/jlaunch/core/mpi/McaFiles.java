@@ -3,7 +3,7 @@ package jlaunch.core.mpi;
 import java.util.HashMap;
 import java.util.Map;
 import jlaunch.api.Environment;
-import jlaunch.proxy.linux.Proc;
+import jlaunch.platform.linux.Proc;
 
 /** Open MPI's parameter files. A variable overrides them, so jlaunch must know what they say before it sets one. */
 public final class McaFiles {

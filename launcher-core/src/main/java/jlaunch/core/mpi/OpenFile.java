@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.Arrays;
 import java.util.Optional;
-import jlaunch.proxy.linux.Fd;
+import jlaunch.platform.linux.Fd;
 
 /** A regular file, read in pieces. What cannot be read reads as empty. */
 final class OpenFile implements ElfFile.Blocks, AutoCloseable {

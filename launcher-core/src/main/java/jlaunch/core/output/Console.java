@@ -1,9 +1,9 @@
 package jlaunch.core.output;
 
 import jlaunch.api.ByteText;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Join;
-import jlaunch.proxy.linux.Fd;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Join;
+import jlaunch.platform.linux.Fd;
 
 /** The caller's stdout and stderr, which every job of this process shares, and jlaunch's own lines on them. */
 public final class Console {

@@ -12,13 +12,13 @@ import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Join;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.ProgramSearch;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Join;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.ProgramSearch;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one job's output to the console or to files, and remembers the last of its stderr. */

@@ -1,8 +1,8 @@
 package jlaunch.core.output;
 
 import java.util.Arrays;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Spool;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
 /** Writes chunks to a descriptor, with a label before each line of those that have one. Runs on a writer thread. */

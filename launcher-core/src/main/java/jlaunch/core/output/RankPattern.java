@@ -7,7 +7,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.control.protocol.WorldSpec;
 
 /**
  * A label or file name with Hydra's fields: {@code %r} rank, {@code %g} world, {@code %p} node, {@code %h} host,

@@ -9,10 +9,10 @@ import java.util.Queue;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.IntConsumer;
-import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Spool;
+import jlaunch.platform.io.Deadline;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
 /**

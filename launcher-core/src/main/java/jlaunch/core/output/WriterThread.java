@@ -2,7 +2,7 @@ package jlaunch.core.output;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
-import jlaunch.proxy.io.Threads;
+import jlaunch.platform.io.Threads;
 
 /**
  * Makes writes that may block, in order, so that a stuck reader or disk never stops the event loop. The caller's stdout

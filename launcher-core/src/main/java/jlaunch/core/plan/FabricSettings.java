@@ -3,13 +3,13 @@ package jlaunch.core.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricPlan;
 import jlaunch.core.fabric.FabricRequest;
 import jlaunch.core.fabric.Knob;
 import jlaunch.core.mpi.Transports;
-import jlaunch.proxy.protocol.NodeSetup;
 
 /** The settings of the {@link FabricChoice} and of the site file. */
 final class FabricSettings implements SettingSource {

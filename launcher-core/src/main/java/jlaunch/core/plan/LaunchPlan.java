@@ -2,10 +2,10 @@ package jlaunch.core.plan;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.proxy.protocol.NodeSetup;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /** All that the proxies are told about one world. */
 public record LaunchPlan(WorldSpec world, Grant grant, MpiLibrary mpi, Settings settings) {

@@ -3,20 +3,20 @@ package jlaunch.core.plan;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import jlaunch.control.binding.BindingSpec;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.output.OutputRequest;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.binding.BindingSpec;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.Caller;
 
 /**
  * One launch as the user asked for it, checked, and free of any launcher's spelling.
  *
  * @param apps one for each program of {@code map}; their rank counts come from the map
  * @param universe {@code MPI_UNIVERSE_SIZE}; 0 for the pool's slots, -1 for none, or {@link #USUAL_UNIVERSE}
- * @param stdinRank as in {@link jlaunch.proxy.protocol.WorldSpec.Streams}
+ * @param stdinRank as in {@link jlaunch.control.protocol.WorldSpec.Streams}
  */
 public record LaunchRequest(
         Caller caller,

@@ -2,9 +2,9 @@ package jlaunch.core.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.proxy.protocol.NodeSetup;
 
 /** What the MPI libraries and their run-times need in order to work under jlaunch at all. */
 final class LibrarySettings implements SettingSource {

@@ -7,9 +7,9 @@ import java.util.Map;
 import jlaunch.api.Environment;
 import jlaunch.api.Hostlist;
 import jlaunch.api.Words;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.map.ProcessMap;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.WorldSpec;
 
 /** A plan in words, for {@code --explain}, {@code -verbose} and {@code -print-rank-map}. */
 public final class PlanText {

@@ -8,15 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.SharedLibraries;
-import jlaunch.proxy.linux.ProgramSearch;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.WorldSpec;
+import jlaunch.platform.linux.ProgramSearch;
+import jlaunch.platform.linux.Self;
 
 /** Turns a request and the nodes that it was granted into a plan. One planner serves a job and all that it spawns. */
 public final class Planner {

@@ -3,12 +3,12 @@ package jlaunch.core.plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.McaFiles;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.SharedLibraries;
-import jlaunch.proxy.protocol.NodeSetup;
 
 /**
  * Tells the ranks what the proxies have found out already, so that each need not. Most of {@code MPI_Init} goes on

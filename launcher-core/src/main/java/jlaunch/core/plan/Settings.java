@@ -34,7 +34,7 @@ public final class Settings {
         }
     }
 
-    /** Has a file written into the node's {@link jlaunch.proxy.protocol.NodeSetup#PRIVATE_DIRECTORY}. */
+    /** Has a file written into the node's {@link jlaunch.control.protocol.NodeSetup#PRIVATE_DIRECTORY}. */
     public void supply(int node, String name, String content) {
         files.computeIfAbsent(node, _ -> new LinkedHashMap<>()).put(name, content);
     }

@@ -15,6 +15,9 @@ import jlaunch.api.HostSlots;
 import jlaunch.api.LaunchException;
 import jlaunch.api.ResourceManager;
 import jlaunch.api.Words;
+import jlaunch.control.fleet.Plugins;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FilledVariables;
 import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
 import jlaunch.core.doctor.Diagnosis;
@@ -24,12 +27,9 @@ import jlaunch.core.fabric.FabricRequest;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.SiteFiles;
-import jlaunch.proxy.fabric.Fabric;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Self;
 import jlaunch.proxy.fabric.FabricProbe;
-import jlaunch.proxy.fleet.Plugins;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.linux.Self;
-import jlaunch.proxy.rank.FilledVariables;
 
 /**
  * {@code --prolog}: what a scheduler's hooks run on one node. "check" reports the node's fabric problems, and "export"

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
+import jlaunch.control.protocol.FilledVariables;
 import jlaunch.core.fabric.FabricPlan;
-import jlaunch.proxy.rank.FilledVariables;
 
 /** The task that a prolog exports variables to, as its scheduler describes it. */
 record Task(Environment environment) {

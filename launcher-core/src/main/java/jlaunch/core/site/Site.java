@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.proxy.fabric.Fabric;
 
 /**
  * What the site files say, merged. A file's top-level {@code fabrics}, {@code ports} and {@code env} are a rule without

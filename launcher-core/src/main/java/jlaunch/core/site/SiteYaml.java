@@ -15,11 +15,11 @@ import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.site.Site.MpiRange;
 import jlaunch.core.site.Site.Rule;
-import jlaunch.proxy.fabric.Fabric;
 
 /** Reads one site file on top of those before it. The format is described in docs/site-file.md. */
 final class SiteYaml {

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.zip.CRC32;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
 
 /**
  * The append-only record of finished tasks; docs/many-launches.md gives the format. Each record is one write and carries

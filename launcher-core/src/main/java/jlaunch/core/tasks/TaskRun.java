@@ -11,8 +11,8 @@ import jlaunch.api.LaunchException;
 import jlaunch.core.job.Job;
 import jlaunch.core.job.Outcome;
 import jlaunch.core.job.Session;
-import jlaunch.proxy.io.Deadline;
-import jlaunch.proxy.linux.Signals;
+import jlaunch.platform.io.Deadline;
+import jlaunch.platform.linux.Signals;
 
 /** Keeps a session's slots full of tasks until there are no more, or something halts the run. */
 final class TaskRun {

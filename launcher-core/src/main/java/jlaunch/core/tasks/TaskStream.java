@@ -9,11 +9,11 @@ import java.util.function.Consumer;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
-import jlaunch.proxy.io.EventLoop;
-import jlaunch.proxy.io.Threads;
-import jlaunch.proxy.linux.Errno;
-import jlaunch.proxy.linux.Fd;
-import jlaunch.proxy.wire.ByteQueue;
+import jlaunch.control.wire.ByteQueue;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Threads;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
 
 /** Tasks from stdin, run as they arrive and read no further ahead than a short queue. */
 final class TaskStream implements TaskSource {

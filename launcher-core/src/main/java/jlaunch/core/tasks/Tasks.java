@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
+import jlaunch.control.protocol.Event;
 import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
 import jlaunch.core.cli.Shell;
@@ -14,7 +15,6 @@ import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
 import jlaunch.core.job.Session;
-import jlaunch.proxy.protocol.Event;
 
 /** {@code jlaunch --tasks}: checks every line of the file, starts all proxies once, and runs the tasks on them. */
 public final class Tasks {

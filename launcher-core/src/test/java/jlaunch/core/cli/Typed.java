@@ -6,12 +6,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import jlaunch.api.Allocation;
 import jlaunch.api.Environment;
+import jlaunch.control.protocol.Caller;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
-import jlaunch.proxy.linux.Limit;
-import jlaunch.proxy.protocol.Caller;
+import jlaunch.platform.linux.Limit;
 
 /** Command lines as a user on the machine "head", in /work, would type them. */
 public final class Typed {

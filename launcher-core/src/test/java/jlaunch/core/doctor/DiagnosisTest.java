@@ -1,19 +1,19 @@
 package jlaunch.core.doctor;
 
+import static jlaunch.control.protocol.FabricReport.PortState.ACTIVE;
+import static jlaunch.control.protocol.FabricReport.PortState.DOWN;
 import static jlaunch.core.fabric.Cluster.adapter;
 import static jlaunch.core.fabric.Cluster.failing;
-import static jlaunch.proxy.fabric.FabricReport.PortState.ACTIVE;
-import static jlaunch.proxy.fabric.FabricReport.PortState.DOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.core.fabric.Cluster;
 import jlaunch.core.fabric.Problem;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.linux.Errno;
+import jlaunch.platform.linux.Errno;
 import org.junit.jupiter.api.Test;
 
 class DiagnosisTest {

@@ -9,18 +9,18 @@ import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.Hostlist;
 import jlaunch.api.TextFile;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.FabricReport.Adapter;
+import jlaunch.control.protocol.FabricReport.DeviceFile;
+import jlaunch.control.protocol.FabricReport.Port;
+import jlaunch.control.protocol.FabricReport.PortState;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.fabric.FabricReport.DeviceFile;
-import jlaunch.proxy.fabric.FabricReport.Port;
-import jlaunch.proxy.fabric.FabricReport.PortState;
-import jlaunch.proxy.linux.Limit;
+import jlaunch.platform.linux.Limit;
 
 /** Describes a job's nodes, library and settings for a test. */
 public final class Cluster {

@@ -1,10 +1,10 @@
 package jlaunch.core.fabric;
 
+import static jlaunch.control.protocol.FabricReport.PortState.ACTIVE;
+import static jlaunch.control.protocol.FabricReport.PortState.DOWN;
+import static jlaunch.control.protocol.FabricReport.PortState.UNCONFIGURED;
 import static jlaunch.core.fabric.Cluster.adapter;
 import static jlaunch.core.fabric.Cluster.failing;
-import static jlaunch.proxy.fabric.FabricReport.PortState.ACTIVE;
-import static jlaunch.proxy.fabric.FabricReport.PortState.DOWN;
-import static jlaunch.proxy.fabric.FabricReport.PortState.UNCONFIGURED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,12 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport.Adapter;
+import jlaunch.control.protocol.FabricReport.PortState;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.Transports.Layer;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.fabric.FabricReport.Adapter;
-import jlaunch.proxy.fabric.FabricReport.PortState;
-import jlaunch.proxy.linux.Errno;
+import jlaunch.platform.linux.Errno;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;

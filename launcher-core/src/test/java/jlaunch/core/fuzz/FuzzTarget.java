@@ -12,23 +12,23 @@ import jlaunch.api.HostSlots;
 import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
+import jlaunch.control.binding.BindingSpec;
+import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.Call;
+import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.RankMap;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.control.wire.ByteQueue;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Frames;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.mpi.ElfFile;
-import jlaunch.proxy.binding.BindingSpec;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmi.JobServices;
 import jlaunch.proxy.pmi.PmiSession;
 import jlaunch.proxy.pmi.PmiWorld;
-import jlaunch.proxy.protocol.App;
-import jlaunch.proxy.protocol.Call;
-import jlaunch.proxy.protocol.Caller;
-import jlaunch.proxy.protocol.Command;
-import jlaunch.proxy.protocol.Event;
-import jlaunch.proxy.protocol.RankMap;
-import jlaunch.proxy.protocol.WorldSpec;
-import jlaunch.proxy.wire.ByteQueue;
-import jlaunch.proxy.wire.Decoder;
-import jlaunch.proxy.wire.Frames;
 
 /**
  * The parsers that {@code scripts/fuzz} gives to Jazzer. Whatever the bytes, each must read them or refuse them with a

@@ -1,17 +1,17 @@
 package jlaunch.core.prolog;
 
+import static jlaunch.control.protocol.FabricReport.PortState.DOWN;
 import static jlaunch.core.fabric.Cluster.adapter;
-import static jlaunch.proxy.fabric.FabricReport.PortState.DOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.Environment;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FilledVariables;
 import jlaunch.core.fabric.Cluster;
 import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricRequest;
-import jlaunch.proxy.fabric.Fabric;
-import jlaunch.proxy.rank.FilledVariables;
 import org.junit.jupiter.api.Test;
 
 class TaskTest {

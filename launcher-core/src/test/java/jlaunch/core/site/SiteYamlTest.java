@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
-import jlaunch.proxy.fabric.Fabric;
+import jlaunch.control.protocol.Fabric;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,112 @@
+package jlaunch.control.binding;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import jlaunch.api.Environment;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Proc;
+
+/**
+ * The GPUs that a job may use on one node: those that the user or the scheduler named, or else those whose device
+ * files open, which a device cgroup can forbid.
+ *
+ * @param variables the variables to set to a rank's share of the devices, joined with commas
+ * @param devices their names, as those variables want them
+ */
+public record Gpus(List<String> variables, List<String> devices) {
+    private static final String CUDA = "CUDA_VISIBLE_DEVICES";
+    private static final String HIP = "HIP_VISIBLE_DEVICES";
+    private static final String ROCR = "ROCR_VISIBLE_DEVICES";
+    private static final String LEVEL_ZERO = "ZE_AFFINITY_MASK";
+    private static final String AMD_VENDOR = "0x1002";
+    private static final String INTEL_VENDOR = "0x8086";
+
+    /** NVIDIA's driver makes its device files on first use. {@code dxg} is WSL's, and {@code nvmap} is Tegra's. */
+    private static final List<String> DRIVER_FILES = List.of(
+            "/dev/nvidiactl", "/proc/driver/nvidia", "/dev/kfd", "/dev/dri/renderD128", "/dev/dxg", "/dev/nvmap");
+
+    /** Whether the node has any GPU driver at work. It opens nothing. */
+    public static boolean anyInstalled(String sysroot) {
+        for (String path : DRIVER_FILES) {
+            if (new File(sysroot + path).exists()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static Gpus visible(Environment nodeEnvironment, String sysroot) {
+        boolean amd = new File(sysroot + "/dev/kfd").exists();
+        for (String name : amd ? List.of(HIP, CUDA, ROCR, LEVEL_ZERO) : List.of(CUDA, HIP, ROCR, LEVEL_ZERO)) {
+            if (nodeEnvironment.has(name)) {
+                return named(name, nodeEnvironment);
+            }
+        }
+        int nvidia = countOpenable(
+                sysroot + "/dev",
+                name -> name.startsWith("nvidia")
+                        && CharMatcher.inRange('0', '9').matchesAllOf(name.substring("nvidia".length())));
+        if (nvidia > 0) {
+            return numbered(CUDA, nvidia);
+        }
+        int radeon = amd ? countRenderers(sysroot, AMD_VENDOR) : 0;
+        return radeon > 0 ? numbered(ROCR, radeon) : numbered(LEVEL_ZERO, countRenderers(sysroot, INTEL_VENDOR));
+    }
+
+    /**
+     * Slurm sets every vendor's variable to one list, and all of those get the share. ROCR's is the exception: HIP's
+     * and CUDA's count within its list, so narrowing both would hide every device.
+     */
+    private static Gpus named(String name, Environment environment) {
+        List<String> variables = new ArrayList<>(List.of(name));
+        for (String other : List.of(CUDA, HIP, LEVEL_ZERO)) {
+            if (!other.equals(name)
+                    && environment.has(other)
+                    && environment.get(other).equals(environment.get(name))) {
+                variables.add(other);
+            }
+        }
+        // CUDA stops reading at an invalid entry, and these two are the customary ways to say "none".
+        List<String> devices = Splitter.on(',')
+                .trimResults()
+                .omitEmptyStrings()
+                .splitToStream(environment.get(name).orElse(""))
+                .takeWhile(device -> !device.startsWith("-") && !device.equals("NoDevFiles"))
+                .toList();
+        return new Gpus(variables, devices);
+    }
+
+    /** A runtime numbers the devices that it can open from 0, whatever their files are called. */
+    private static Gpus numbered(String variable, int count) {
+        return new Gpus(
+                count == 0 ? List.of() : List.of(variable),
+                IntStream.range(0, count).mapToObj(Integer::toString).toList());
+    }
+
+    private static int countRenderers(String sysroot, String vendor) {
+        return countOpenable(
+                sysroot + "/dev/dri",
+                name -> name.startsWith("renderD")
+                        && Proc.text(sysroot + "/sys/class/drm/" + name + "/device/vendor")
+                                .startsWith(vendor));
+    }
+
+    private static int countOpenable(String directory, Predicate<String> names) {
+        String[] all = new File(directory).list();
+        int count = 0;
+        for (String name : all == null ? List.<String>of() : Arrays.asList(all)) {
+            int fd = names.test(name) ? Fd.open(directory + "/" + name, Fd.O_RDWR | Fd.O_NONBLOCK) : -1;
+            if (fd >= 0) {
+                Fd.close(fd);
+                count++;
+            }
+        }
+        return count;
+    }
+}

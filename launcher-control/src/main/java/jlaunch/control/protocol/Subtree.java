@@ -1,0 +1,89 @@
+package jlaunch.control.protocol;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jlaunch.api.Environment;
+import jlaunch.control.wire.Decoder;
+import jlaunch.control.wire.Encoder;
+
+/**
+ * Proxies to start, numbered from {@code firstNode} on.
+ *
+ * @param users by host, a login name
+ * @param environment the caller's, for the commands that start them
+ */
+public record Subtree(int firstNode, List<String> hosts, Map<String, String> users, Environment environment, Way way) {
+
+    /**
+     * How proxies are started, the same at every level.
+     *
+     * @param executable from {@code -launcher-exec}, or empty
+     * @param program the path of {@code jlaunch} on the nodes
+     * @param network the interface or address that proxies call back on, or empty for all
+     * @param ports the lowest and highest port to listen on; 0 for any
+     * @param fanOut the most proxies that one process stays connected to
+     * @param sysroot where nodes look for {@code /sys} and {@code /dev}, or empty
+     */
+    public record Way(
+            String launcher,
+            String executable,
+            List<String> extraArguments,
+            String program,
+            String network,
+            List<Integer> ports,
+            int fanOut,
+            int startSeconds,
+            int peerSeconds,
+            String sysroot) {}
+
+    /** The hosts from one index up to another, for a relay that is to listen on this network. */
+    public Subtree part(int from, int to, String network) {
+        Map<String, String> theirs = new LinkedHashMap<>();
+        for (String host : hosts.subList(from, to)) {
+            String user = users.get(host);
+            if (user != null) {
+                theirs.put(host, user);
+            }
+        }
+        Way onward = new Way(
+                way.launcher,
+                way.executable,
+                way.extraArguments,
+                way.program,
+                network,
+                way.ports,
+                way.fanOut,
+                way.startSeconds,
+                way.peerSeconds,
+                way.sysroot);
+        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, environment, onward);
+    }
+
+    void write(Encoder out) {
+        out.number(firstNode).strings(hosts).map(users).map(environment.asMap());
+        out.string(way.launcher).string(way.executable).strings(way.extraArguments);
+        out.string(way.program).string(way.network).list(way.ports, (port, to) -> to.number(port));
+        out.number(way.fanOut).number(way.startSeconds).number(way.peerSeconds);
+        out.string(way.sysroot);
+    }
+
+    static Subtree read(Decoder in) {
+        return new Subtree(
+                in.number(),
+                in.strings(),
+                in.map(),
+                Environment.of(in.map()),
+                new Way(
+                        in.string(),
+                        in.string(),
+                        in.strings(),
+                        in.string(),
+                        in.string(),
+                        in.list(Decoder::number),
+                        in.number(),
+                        in.number(),
+                        in.number(),
+                        in.string()));
+    }
+}

@@ -1,0 +1,101 @@
+package jlaunch.platform.io;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import jlaunch.platform.linux.Signals;
+import jlaunch.platform.linux.Spawn;
+
+/** Waits for child processes, and reports their ends on the event loop in the order in which they happened. */
+public final class Children {
+    /** How a process ended, from its wait status. */
+    public record Exit(int waitStatus) {
+        /** The signal that killed it, or 0. */
+        public int signal() {
+            return waitStatus & 0x7F;
+        }
+
+        /** As a shell gives it: the exit code, or 128 plus the signal. */
+        public int status() {
+            return signal() != 0 ? 128 + signal() : (waitStatus >> 8) & 0xFF;
+        }
+
+        public String describe() {
+            String core = (waitStatus & 0x80) != 0 ? " (core dumped)" : "";
+            return signal() != 0 ? "was killed by " + Signals.name(signal()) + core : "exited with status " + status();
+        }
+    }
+
+    private final EventLoop loop;
+    private final boolean ownsProcess;
+    private final Map<Integer, Consumer<Exit>> watched = new HashMap<>();
+    private final Set<Runnable> awaitingAnyExit = new LinkedHashSet<>();
+    private final Semaphore newChildren = new Semaphore(0);
+    private boolean reaping;
+
+    /**
+     * @param ownsProcess whether jlaunch has the JVM to itself. One thread then waits for every child, adopted ones too.
+     *     Inside another program each child gets a thread, and that program's children are left alone.
+     */
+    public Children(EventLoop loop, boolean ownsProcess) {
+        this.loop = loop;
+        this.ownsProcess = ownsProcess;
+    }
+
+    /** Call it in the same turn of the loop that started the child. */
+    public void watch(int pid, Consumer<Exit> onExit) {
+        watched.put(pid, onExit);
+        if (!ownsProcess) {
+            Threads.start("child", () -> report(Spawn.awaitChild(pid)));
+            return;
+        }
+        if (!reaping) {
+            reaping = true;
+            Threads.start("children", this::reapAll);
+        }
+        if (newChildren.availablePermits() == 0) {
+            newChildren.release();
+        }
+    }
+
+    public boolean ownsProcess() {
+        return ownsProcess;
+    }
+
+    public boolean isWatched(int pid) {
+        return watched.containsKey(pid);
+    }
+
+    /** Runs an action once, however often it is given, when any child ends. */
+    public void onNextExit(Runnable action) {
+        awaitingAnyExit.add(action);
+    }
+
+    private void reapAll() {
+        while (true) {
+            newChildren.acquireUninterruptibly();
+            while (report(Spawn.awaitChild(-1))) {}
+        }
+    }
+
+    private boolean report(long reaped) {
+        if (reaped >= 0) {
+            loop.post(() -> ended((int) (reaped >> 32), new Exit((int) reaped)));
+        }
+        return reaped >= 0;
+    }
+
+    private void ended(int pid, Exit exit) {
+        List<Runnable> waiting = List.copyOf(awaitingAnyExit);
+        awaitingAnyExit.clear();
+        Consumer<Exit> onExit = watched.remove(pid);
+        if (onExit != null) {
+            onExit.accept(exit);
+        }
+        waiting.forEach(Runnable::run);
+    }
+}

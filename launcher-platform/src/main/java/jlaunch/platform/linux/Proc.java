@@ -1,0 +1,97 @@
+package jlaunch.platform.linux;
+
+import com.google.common.primitives.Ints;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import jlaunch.api.ByteText;
+import jlaunch.api.Words;
+
+/** Reads {@code /proc}. What cannot be read, because its process is gone, reads as empty. */
+public final class Proc {
+    private static final int MOST_PROBES = 2000;
+
+    private Proc() {}
+
+    public static byte[] read(String path) {
+        int fd = Fd.open(path, Fd.O_RDONLY);
+        if (fd < 0) {
+            return new byte[0];
+        }
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        byte[] chunk = new byte[4096];
+        for (int count; (count = Fd.read(fd, chunk)) > 0; ) {
+            content.write(chunk, 0, count);
+        }
+        Fd.close(fd);
+        return content.toByteArray();
+    }
+
+    public static String text(String path) {
+        return ByteText.decode(read(path));
+    }
+
+    /** The NUL-terminated strings of a {@code cmdline} or {@code environ} file. */
+    public static List<String> strings(byte[] content) {
+        List<String> strings = new ArrayList<>();
+        for (int start = 0, end = 0; end < content.length; end++) {
+            if (content[end] == 0) {
+                strings.add(ByteText.decode(content, start, end - start));
+                start = end + 1;
+            }
+        }
+        return strings;
+    }
+
+    /** What the kernel says of a process. The start time is in clock ticks since boot. */
+    public record Stat(int parent, int group, int session, long started) {}
+
+    public static Optional<Stat> stat(int pid) {
+        String stat = text("/proc/" + pid + "/stat");
+        List<String> fields = Words.of(stat.substring(stat.lastIndexOf(')') + 1));
+        return fields.size() < 20
+                ? Optional.empty()
+                : Optional.of(new Stat(
+                        Integer.parseInt(fields.get(1)),
+                        Integer.parseInt(fields.get(2)),
+                        Integer.parseInt(fields.get(3)),
+                        Long.parseLong(fields.get(19))));
+    }
+
+    public static List<Integer> all() {
+        return numbersIn("/proc");
+    }
+
+    static List<Integer> numbersIn(String directory) {
+        List<Integer> pids = new ArrayList<>();
+        for (String name : Objects.requireNonNull(new File(directory).list())) {
+            Integer pid = Ints.tryParse(name);
+            if (pid != null) {
+                pids.add(pid);
+            }
+        }
+        return pids;
+    }
+
+    /**
+     * At least the processes that started after a given one, which itself started a moment ago. Pids rise until they
+     * wrap, so on a quiet machine this looks at a few and not at all.
+     */
+    public static List<Integer> startedAfter(int recentPid) {
+        String load = text("/proc/loadavg").strip();
+        Integer newest = Ints.tryParse(load.substring(load.lastIndexOf(' ') + 1));
+        if (newest == null || newest < recentPid || newest - recentPid > MOST_PROBES) {
+            return all();
+        }
+        List<Integer> pids = new ArrayList<>();
+        for (int pid = recentPid + 1; pid <= newest; pid++) {
+            if (Libc.kill.call(pid, 0) == 0) {
+                pids.add(pid);
+            }
+        }
+        return pids;
+    }
+}

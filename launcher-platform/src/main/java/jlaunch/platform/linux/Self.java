@@ -1,0 +1,127 @@
+package jlaunch.platform.linux;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.function.Supplier;
+import jlaunch.api.ByteText;
+import jlaunch.api.LaunchException;
+
+/** This process and its machine. */
+public final class Self {
+    private static final int PR_SET_CHILD_SUBREAPER = 36;
+    private static final int SYS_GETRANDOM = Native.X86_64 ? 318 : 278;
+    private static final int SYS_SET_MEMPOLICY = Native.X86_64 ? 238 : 237;
+    private static final int PATH_MAX = 4096;
+
+    /** Room for 8,192 CPUs, the most that a kernel is built for. */
+    private static final int MASK_BYTES = 1024;
+
+    private Self() {}
+
+    public static int pid() {
+        return Libc.getpid.call();
+    }
+
+    public static int uid() {
+        return (int) Libc.getuid.pointer();
+    }
+
+    public static int gid() {
+        return (int) Libc.getgid.pointer();
+    }
+
+    /** Calls a C library that is configured through variables, with these set meanwhile. No child inherits them. */
+    public static synchronized <T> T withNativeVariables(Map<String, String> variables, Supplier<T> action) {
+        variables.forEach((name, value) -> {
+            NativeBuffer both = NativeBuffer.scratch(name + "\0" + value);
+            Libc.setenv.call(both.address(), both.address() + name.length() + 1, 1);
+        });
+        try {
+            return action.get();
+        } finally {
+            variables
+                    .keySet()
+                    .forEach(name ->
+                            Libc.unsetenv.call(NativeBuffer.scratch(name).address()));
+        }
+    }
+
+    /** Whether this process has a terminal and is in its foreground job. */
+    public static boolean isInForeground() {
+        int terminal = Fd.open("/dev/tty", Fd.O_RDONLY | Fd.O_NONBLOCK);
+        boolean foreground = terminal >= 0 && !Fd.isBackgroundTerminal(terminal);
+        Fd.close(terminal);
+        return foreground;
+    }
+
+    public static String hostName() {
+        NativeBuffer name = NativeBuffer.scratch(256);
+        Libc.gethostname.require(name.address(), 256);
+        return Native.stringAt(name.address());
+    }
+
+    public static String directory() {
+        long path = Libc.getcwd.pointer(NativeBuffer.scratch(PATH_MAX).address(), PATH_MAX);
+        if (path == 0) {
+            throw LaunchException.input("the current directory cannot be used: " + Errno.text(Native.errno()));
+        }
+        return Native.stringAt(path);
+    }
+
+    /** Tells containers on one kernel apart. */
+    public static String networkNamespace() {
+        NativeBuffer buffer = NativeBuffer.scratch("/proc/self/ns/net");
+        int length = Libc.readlink.call(buffer.address(), buffer.address() + 64, 64);
+        return ByteText.decode(buffer.get(64, Math.max(0, length)));
+    }
+
+    /** Makes a new directory that only this user can enter. Returns 0, or minus errno. */
+    public static int makePrivateDirectory(String path) {
+        return Libc.mkdir.call(NativeBuffer.scratch(path).address(), 0700);
+    }
+
+    /** Sets the umask and returns the one before. */
+    public static int umask(int mask) {
+        return Libc.umask.call(mask);
+    }
+
+    /** Bytes from the kernel's generator, fit for keys. */
+    public static byte[] randomBytes(int count) {
+        NativeBuffer bytes = NativeBuffer.scratch(count);
+        Libc.syscall.require(SYS_GETRANDOM, bytes.address(), count, 0);
+        return bytes.get(0, count);
+    }
+
+    /** The CPUs that the calling thread, and so a process that it starts, may run on. */
+    public static BitSet affinity() {
+        NativeBuffer mask = NativeBuffer.scratch(MASK_BYTES);
+        Libc.sched_getaffinity.require(0, MASK_BYTES, mask.address());
+        return BitSet.valueOf(mask.get(0, MASK_BYTES));
+    }
+
+    /** Returns 0, or minus errno. */
+    public static int setAffinity(BitSet cpus) {
+        return Libc.sched_setaffinity.call(0, MASK_BYTES, mask(cpus));
+    }
+
+    /** Sets the calling thread's NUMA policy, an {@code MPOL_*} mode. Returns 0, or minus errno. */
+    public static int setMemoryPolicy(int mode, BitSet nodes) {
+        return Libc.syscall.call(SYS_SET_MEMPOLICY, mode, nodes.isEmpty() ? 0 : mask(nodes), nodes.length() + 1L);
+    }
+
+    private static long mask(BitSet bits) {
+        return NativeBuffer.scratch(Arrays.copyOf(bits.toByteArray(), MASK_BYTES))
+                .address();
+    }
+
+    /** From now on, descendants that lose their parent become this process's children. */
+    public static void adoptOrphans() {
+        Libc.prctl.call(PR_SET_CHILD_SUBREAPER, 1);
+    }
+
+    /** Ends the process at once. The JVM's own exit first waits for threads that are in native calls. */
+    public static void exit(int status) {
+        Libc._exit.call(status);
+    }
+}
