@@ -5,6 +5,9 @@ import java.util.Queue;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import jlaunch.api.LaunchException;
 import jlaunch.platform.linux.Epoll;
 import jlaunch.platform.linux.Fd;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,18 @@ public final class EventLoop implements AutoCloseable {
         if (asleep.compareAndSet(true, false)) {
             epoll.wake();
         }
+    }
+
+    /** Does work that may block on another thread, and passes on its result or its failure on the loop. */
+    public <T> void offload(Supplier<T> work, Consumer<T> done, Consumer<LaunchException> failed) {
+        Threads.lend(() -> {
+            try {
+                T result = work.get();
+                post(() -> done.accept(result));
+            } catch (LaunchException e) {
+                post(() -> failed.accept(e));
+            }
+        });
     }
 
     /** Runs a task after a delay. Time that the process spends suspended does not use up a deadline. */
