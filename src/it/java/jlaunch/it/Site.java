@@ -32,12 +32,12 @@ public enum Site implements Shell {
 
     /** Runs each script as a Slurm batch job with these options. */
     public static Shell sbatch(String options) {
-        return submit("sbatch", options);
+        return submit(headNode(), "sbatch", options);
     }
 
     /** Runs each script as a Grid Engine job. The parallel environments are mpi, fill, first, loose and queues. */
     public static Shell qsub(String options) {
-        return submit("qsub", options);
+        return submit(headNode(), "qsub", options);
     }
 
     /** alice on node1, outside any job. The cluster starts when the first script runs. */
@@ -45,9 +45,9 @@ public enum Site implements Shell {
         return (script, limit) -> MiniCluster.get().shell().run(script, limit);
     }
 
-    private static Shell submit(String tool, String options) {
-        return (script, limit) -> headNode()
-                .run("exec \"$RESOURCES/shell/submit\" " + tool + " " + Stage.save(script) + " " + options, limit);
+    static Shell submit(Shell head, String tool, String options) {
+        return (script, limit) ->
+                head.run("exec \"$RESOURCES/shell/submit\" " + tool + " " + Stage.save(script) + " " + options, limit);
     }
 
     private static Shell withHostFile(Shell shell, String launcher) {
