@@ -1,10 +1,10 @@
 package jlaunch.proxy.node;
 
-import java.util.function.Consumer;
 import jlaunch.api.Environment;
 import jlaunch.control.protocol.Event;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Spool;
 import jlaunch.proxy.rank.Machine;
 
 /**
@@ -24,4 +24,15 @@ public record Node(
         Environment environment,
         boolean inLauncher,
         Machine machine,
-        Consumer<Event> launcher) {}
+        Upstream launcher) {
+
+    /** The way to the launcher. */
+    public interface Upstream {
+        void accept(Event event);
+
+        /** Output whose first bytes are still in the kernel, where only a launcher in this process can leave them. */
+        default void acceptBulk(Spool bulk, Event.Output rest) {
+            accept(rest.withData(bulk.before(rest.data())));
+        }
+    }
+}

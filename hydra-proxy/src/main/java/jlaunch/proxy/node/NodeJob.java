@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
@@ -19,7 +18,7 @@ import jlaunch.proxy.pmix.PmixWorld;
 import jlaunch.proxy.rank.InputFeed;
 
 /** A job's part on this node: the worlds that have ranks here, and what the launcher tells them all. */
-final class NodeJob {
+final class NodeJob implements Command.ForJob.Handler {
     /** How long a signal from the launcher waits for the scheduler's own, which would make it the rank's second. */
     private static final int SCHEDULER_SIGNAL_MILLIS = 250;
 
@@ -32,7 +31,7 @@ final class NodeJob {
     private final Runnable onEnded;
     private final Map<Integer, NodeWorld> worlds = new LinkedHashMap<>();
     private final List<String> pmixWorlds = new ArrayList<>();
-    private final Deadline kill;
+    private final Deadline graceEnd;
     private boolean scheduled;
 
     NodeJob(Node node, Housekeeping housekeeping, int id, Runnable onEnded) {
@@ -42,7 +41,7 @@ final class NodeJob {
         this.onEnded = onEnded;
         uplink = new Uplink(node, id);
         stdin = new InputFeed(node.loop(), closed -> send(new Event.InputTaken(id, closed)));
-        kill = new Deadline(node.loop());
+        graceEnd = new Deadline(node.loop());
     }
 
     void start(WorldSpec spec, NodeSetup setup, int lentStdin) {
@@ -56,35 +55,59 @@ final class NodeJob {
         world.start(new WorldStart(this, world, setup, ranksBefore, lentStdin));
     }
 
-    void handle(Command command) {
-        if (command instanceof Command.OutputTaken taken) {
-            inWorld(taken.world(), world -> world.outputTaken(taken.rank(), taken.stderr()));
-        } else if (command instanceof Command.FenceOut fence) {
-            uplink.completed(fence);
-        } else if (command instanceof Command.Input input) {
-            stdin.feed(input.data());
-        } else if (command instanceof Command.Departed departed) {
-            inWorld(departed.world(), world -> world.departed(departed));
-        } else if (command instanceof Command.Answer answer) {
-            uplink.answered(answer);
-        } else if (command instanceof Command.Signal signal) {
-            signal(signal.signal());
-        } else if (command instanceof Command.Stop stop) {
-            stop(stop.graceMillis());
-        } else if (command instanceof Command.Introduce other) {
-            offerPmix(
-                    other.world(),
-                    List.of(),
-                    0,
-                    _ -> "",
-                    new Attendance(other.world().number(), uplink));
-        } else if (command instanceof Command.Ask ask && ask.call() instanceof Call.Fetch fetch) {
-            housekeeping.pmix.fetch(fetch, result -> send(new Event.Answer(id, ask.id(), result)));
-        } else if (command instanceof Command.Abandon) {
-            abandon();
-        } else if (command instanceof Command.Survey) {
-            inAllWorlds(world -> send(new Event.Standing(id, world.spec().number(), world.phases())));
-        }
+    @Override
+    public void outputTaken(Command.OutputTaken taken) {
+        inWorld(taken.world(), world -> world.outputTaken(taken.rank(), taken.stderr()));
+    }
+
+    @Override
+    public void fenceOut(Command.FenceOut fence) {
+        uplink.completed(fence);
+    }
+
+    @Override
+    public void input(Command.Input input) {
+        stdin.feed(input.data());
+    }
+
+    @Override
+    public void departed(Command.Departed departed) {
+        inWorld(departed.world(), world -> world.departed(departed));
+    }
+
+    @Override
+    public void answer(Command.Answer answer) {
+        uplink.answered(answer);
+    }
+
+    @Override
+    public void signal(Command.Signal command) {
+        passOn(command.signal());
+    }
+
+    @Override
+    public void stop(Command.Stop command) {
+        stopWithin(command.graceMillis());
+    }
+
+    @Override
+    public void introduce(Command.Introduce other) {
+        offerPmix(
+                other.world(),
+                List.of(),
+                0,
+                _ -> "",
+                new Attendance(other.world().number(), uplink));
+    }
+
+    @Override
+    public void abandon(Command.Abandon command) {
+        kill();
+    }
+
+    @Override
+    public void survey(Command.Survey command) {
+        inAllWorlds(world -> send(new Event.Standing(id, world.spec().number(), world.phases())));
     }
 
     /** Makes a world known to the PMIx server for as long as the job is on this node. */
@@ -101,8 +124,8 @@ final class NodeJob {
     }
 
     /** The launcher is gone or going: kill everything, and expect no more receipts for output. */
-    void abandon() {
-        stop(0);
+    void kill() {
+        stopWithin(0);
         inAllWorlds(NodeWorld::discardOutput);
     }
 
@@ -113,7 +136,7 @@ final class NodeJob {
     void worldEnded(int number, List<Integer> statuses) {
         worlds.remove(number);
         if (worlds.isEmpty()) {
-            kill.clear();
+            graceEnd.clear();
             pmixWorlds.forEach(housekeeping.pmix::remove);
             housekeeping.scratch.remove(id);
         }
@@ -123,7 +146,7 @@ final class NodeJob {
         }
     }
 
-    private void signal(int signal) {
+    private void passOn(int signal) {
         if (signal == Signals.TERM) {
             inAllWorlds(NodeWorld::awaitDescendants);
         }
@@ -138,9 +161,9 @@ final class NodeJob {
         }
     }
 
-    private void stop(long graceMillis) {
+    private void stopWithin(long graceMillis) {
         if (graceMillis > 0) {
-            kill.set(graceMillis, () -> stop(0));
+            graceEnd.set(graceMillis, () -> stopWithin(0));
         }
         inAllWorlds(world -> world.stop(graceMillis > 0 ? Signals.TERM : Signals.KILL));
     }

@@ -271,7 +271,12 @@ final class NodeWorld {
 
         @Override
         public void output(@Nullable Spool bulk, byte[] data, boolean wantsReceipt) {
-            job.send(new Event.Output(job.id, spec.number(), rank, stderr, wantsReceipt, data, bulk));
+            Event.Output output = new Event.Output(job.id, spec.number(), rank, stderr, wantsReceipt, data);
+            if (bulk == null) {
+                job.send(output);
+            } else {
+                job.node.launcher().acceptBulk(bulk, output);
+            }
         }
 
         @Override

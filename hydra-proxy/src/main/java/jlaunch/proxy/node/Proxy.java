@@ -3,6 +3,7 @@ package jlaunch.proxy.node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A node's proxy: runs that node's part of any number of jobs, at the launcher's command. It is the same object inside
  * the launcher's JVM and in a process of its own.
  */
-public final class Proxy {
+public final class Proxy implements Command.ForProxy.Handler {
     private final Node node;
     private final Map<Integer, NodeJob> jobs = new HashMap<>();
     private final Map<Integer, NodeSetup> setups = new HashMap<>();
@@ -34,18 +35,33 @@ public final class Proxy {
         lentStdin.put(job, fd);
     }
 
-    public void handle(Command command) {
+    @Override
+    public void examine(Command.Examine command) {
+        node.launcher().accept(new Event.Examined(node.machine().examine()));
+    }
+
+    @Override
+    public void setup(Command.Setup command) {
+        setups.put(command.job(), command.setup());
+    }
+
+    @Override
+    public void fetch(Command.Fetch command) {
+        Consumer<Call.Result> answer =
+                result -> node.launcher().accept(new Event.Answer(command.job(), command.id(), result));
         NodeJob job = jobs.get(command.job());
-        if (command instanceof Command.Setup setup) {
-            setups.put(setup.job(), setup.setup());
-        } else if (command instanceof Command.Start start) {
-            start(start);
-        } else if (command instanceof Command.Examine) {
-            node.launcher().accept(new Event.Ready(node.machine().examine()));
-        } else if (job != null) {
-            job.handle(command);
-        } else if (command instanceof Command.Ask ask) {
-            node.launcher().accept(new Event.Answer(ask.job(), ask.id(), Call.Result.REFUSED));
+        if (job == null) {
+            answer.accept(Call.Result.REFUSED);
+        } else {
+            job.housekeeping.pmix.fetch(command.call(), answer);
+        }
+    }
+
+    @Override
+    public void forJob(Command.ForJob command) {
+        NodeJob job = jobs.get(command.job());
+        if (job != null) {
+            command.deliver(job);
         }
     }
 
@@ -53,11 +69,12 @@ public final class Proxy {
     public void close(Runnable action) {
         closing = true;
         onClosed = action;
-        List.copyOf(jobs.values()).forEach(NodeJob::abandon);
+        List.copyOf(jobs.values()).forEach(NodeJob::kill);
         finishClosing();
     }
 
-    private void start(Command.Start start) {
+    @Override
+    public void start(Command.Start start) {
         int id = start.job();
         NodeSetup setup = setups.remove(id);
         Integer stdin = lentStdin.remove(id);
@@ -72,7 +89,7 @@ public final class Proxy {
             }
         } catch (LaunchException e) {
             int world = start.world().number();
-            node.launcher().accept(new Event.Failed(id, world, -1, e.category().exitStatus(), e.reason(), true, 0));
+            node.launcher().accept(new Event.NodeFailed(id, e.category().exitStatus(), e.reason()));
             node.launcher().accept(new Event.Ended(id, world, List.of()));
         } finally {
             if (stdin != null) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * adopt, and ends when told to or when the connection drops. It ends with status 0 either way, because some schedulers
  * end the user's whole job over a failed task.
  */
-public final class ProxyMain implements Channel.Listener {
+public final class ProxyMain implements Channel.Listener, Command.Handler {
     private final EventLoop loop;
     private final Children children;
     private final Channel launcher;
@@ -91,18 +91,23 @@ public final class ProxyMain implements Channel.Listener {
         if (fleet != null) {
             fleet.send(nodes, payload);
         }
-        boolean forHere = Arrays.binarySearch(nodes, number) >= 0;
         Command command = Command.decode(payload);
         if (command instanceof Command.Stop && gather != null) {
             gather.abandon(command.job());
         }
-        if (command instanceof Command.Shutdown) {
-            close();
-        } else if (command instanceof Command.Adopt adopt && forHere) {
-            adopt(adopt.subtree(), adopt.running());
-        } else if (forHere) {
-            proxy.handle(command);
+        if (Arrays.binarySearch(nodes, number) >= 0) {
+            command.deliver(this);
         }
+    }
+
+    @Override
+    public void shutdown(Command.Shutdown command) {
+        close();
+    }
+
+    @Override
+    public void forProxy(Command.ForProxy command) {
+        command.deliver(proxy);
     }
 
     @Override
@@ -110,12 +115,14 @@ public final class ProxyMain implements Channel.Listener {
         close();
     }
 
-    private void adopt(Subtree subtree, boolean running) {
+    @Override
+    public void adopt(Command.Adopt command) {
+        Subtree subtree = command.subtree();
         int end = subtree.firstNode() + subtree.hosts().size();
         gather = new FenceGather(number, end);
         try {
             String name = subtree.way().launcher();
-            fleet = running
+            fleet = command.running()
                     ? new Fleet(loop, children, subtree, new AlreadyStarted(name), secret, this::passUp)
                     : new Fleet(
                             loop, children, subtree, new Plugins(subtree.environment()).launcher(name), this::passUp);

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import jlaunch.api.ByteText;
+import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
@@ -51,9 +52,17 @@ final class Uplink implements JobServices {
     }
 
     @Override
+    public void failNode(LaunchException error) {
+        if (!aborted) {
+            aborted = true;
+            node.launcher().accept(new Event.NodeFailed(job, error.category().exitStatus(), error.reason()));
+        }
+    }
+
+    @Override
     public void print(WorldSpec world, int rank, boolean stderr, String lines) {
         boolean apart = stderr && !world.streams().merged();
-        node.launcher().accept(new Event.Output(job, world.number(), rank, apart, false, ByteText.encode(lines), null));
+        node.launcher().accept(new Event.Output(job, world.number(), rank, apart, false, ByteText.encode(lines)));
     }
 
     @Override

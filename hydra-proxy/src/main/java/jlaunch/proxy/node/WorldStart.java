@@ -34,7 +34,7 @@ final class WorldStart {
     private final int ranksBefore;
     private final int lentStdin;
     private int next;
-    private int blamed = -1;
+    private int blamed;
 
     WorldStart(NodeJob job, NodeWorld world, NodeSetup setup, int ranksBefore, int lentStdin) {
         this.job = job;
@@ -54,7 +54,7 @@ final class WorldStart {
         } catch (RankStarter.Refusal e) {
             job.uplink.abort(spec.number(), blamed, e.status(), String.valueOf(e.getMessage()));
         } catch (LaunchException e) {
-            job.uplink.abort(spec.number(), -1, e.category().exitStatus(), e.reason());
+            job.uplink.failNode(e);
         }
     }
 
@@ -167,7 +167,7 @@ final class WorldStart {
         if (spec.pmix().offered()) {
             job.housekeeping.pmix.addVariables(spec, rank, local, ranks.size(), own);
         }
-        if (!spec.parent().isEmpty()) {
+        if (spec.parent().isPresent()) {
             own.put("PMI_SPAWNED", "1");
         }
         return own;

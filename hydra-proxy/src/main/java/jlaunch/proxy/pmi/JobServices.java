@@ -1,6 +1,7 @@
 package jlaunch.proxy.pmi;
 
 import java.util.function.Consumer;
+import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.WorldSpec;
@@ -17,6 +18,9 @@ public interface JobServices {
 
     /** Ends the job. The cause continues "rank 3 on n1 ...". */
     void abort(int world, int rank, int status, String cause);
+
+    /** Ends the job through no rank's fault. */
+    void failNode(LaunchException error);
 
     /** Adds whole lines to a rank's output. */
     void print(WorldSpec world, int rank, boolean stderr, String lines);

@@ -65,7 +65,9 @@ final class Pmi2Commands {
                 .with("size", Integer.toString(spec.map().size()))
                 .with("appnum", Integer.toString(spec.appOf(session.rank)))
                 .with("debugged", "FALSE", "pmiverbose", "FALSE");
-        return spec.parent().isEmpty() ? reply : reply.with("spawner-jobid", spec.parent());
+        return spec.parent().isEmpty()
+                ? reply
+                : reply.with("spawner-jobid", spec.parent().get().world());
     }
 
     private @Nullable String jobAttribute(String key) {

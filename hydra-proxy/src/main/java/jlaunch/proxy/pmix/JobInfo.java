@@ -43,8 +43,9 @@ final class JobInfo {
                     .add("pmix.nsdir", world.directory())
                     .add("pmix.tdir.rmclean", BOOL, 1);
         }
-        if (!spec.parent().isEmpty()) {
-            info.add("pmix.spawned", BOOL, 1).add("pmix.parent", new PmixProc(spec.parent(), spec.parentRank()));
+        if (spec.parent().isPresent()) {
+            WorldSpec.Parent parent = spec.parent().get();
+            info.add("pmix.spawned", BOOL, 1).add("pmix.parent", new PmixProc(parent.world(), parent.rank()));
         }
         int first = 0;
         for (int number = 0; number < spec.apps().size(); number++) {

@@ -69,7 +69,7 @@ public final class PmixHost {
         worlds.putIfAbsent(world.spec().name(), world);
         // Its ranks may be waited for by some here, or it is sure to call.
         if (server != null
-                && (world.localRanks().isEmpty() || !world.spec().parent().isEmpty())) {
+                && (world.localRanks().isEmpty() || world.spec().parent().isPresent())) {
             whenServing(() -> {});
         }
     }
@@ -141,7 +141,7 @@ public final class PmixHost {
             }
         } catch (LaunchException e) {
             for (PmixWorld world : List.copyOf(worlds.values())) {
-                world.job().abort(world.spec().number(), -1, e.category().exitStatus(), e.reason());
+                world.job().failNode(e);
             }
         }
     }

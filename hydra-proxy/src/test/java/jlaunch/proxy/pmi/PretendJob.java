@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import jlaunch.api.ByteText;
+import jlaunch.api.LaunchException;
 import jlaunch.control.fleet.FenceGather;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Event;
@@ -61,6 +62,11 @@ final class PretendJob implements JobServices {
     public void call(Call call, Consumer<Call.Result> done) {
         calls.add(call);
         done.accept(answer);
+    }
+
+    @Override
+    public void failNode(LaunchException error) {
+        throw error;
     }
 
     @Override

@@ -141,7 +141,7 @@ public final class Fleet implements Nodes {
     }
 
     @Override
-    public void send(int[] nodes, Command command) {
+    public void send(int[] nodes, Command.ForProxy command) {
         send(nodes, command.encode());
     }
 

@@ -2,11 +2,27 @@ package jlaunch.control.protocol;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
 
 /** What a rank can ask that only the launcher can answer. PMI-1, PMI-2 and PMIx all come down to these. */
 public sealed interface Call {
+    /** Answers calls, at once or later. */
+    interface Handler {
+        void spawn(Spawn call, Consumer<Result> answer);
+
+        void publish(Publish call, Consumer<Result> answer);
+
+        void lookup(Lookup call, Consumer<Result> answer);
+
+        void unpublish(Unpublish call, Consumer<Result> answer);
+
+        void fetch(Fetch call, Consumer<Result> answer);
+    }
+
+    void deliver(Handler to, Consumer<Result> answer);
+
     void write(Encoder out);
 
     static Call read(Decoder in) {
@@ -48,6 +64,11 @@ public sealed interface Call {
             out.number(0).number(world).number(rank);
             out.list(programs, Program::write).map(preset);
         }
+
+        @Override
+        public void deliver(Handler to, Consumer<Result> answer) {
+            to.spawn(this, answer);
+        }
     }
 
     /** With {@code once}, the first lookup takes the name away. */
@@ -55,6 +76,11 @@ public sealed interface Call {
         @Override
         public void write(Encoder out) {
             out.number(1).string(name).bytes(value).flag(once);
+        }
+
+        @Override
+        public void deliver(Handler to, Consumer<Result> answer) {
+            to.publish(this, answer);
         }
     }
 
@@ -64,12 +90,22 @@ public sealed interface Call {
         public void write(Encoder out) {
             out.number(2).string(name).number(waitSeconds);
         }
+
+        @Override
+        public void deliver(Handler to, Consumer<Result> answer) {
+            to.lookup(this, answer);
+        }
     }
 
     record Unpublish(String name) implements Call {
         @Override
         public void write(Encoder out) {
             out.number(3).string(name);
+        }
+
+        @Override
+        public void deliver(Handler to, Consumer<Result> answer) {
+            to.unpublish(this, answer);
         }
     }
 
@@ -78,6 +114,11 @@ public sealed interface Call {
         @Override
         public void write(Encoder out) {
             out.number(4).string(world).number(rank);
+        }
+
+        @Override
+        public void deliver(Handler to, Consumer<Result> answer) {
+            to.fetch(this, answer);
         }
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jlaunch.control.binding.BindingSpec;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
@@ -16,7 +17,7 @@ import jlaunch.control.wire.Encoder;
  * @param nodeVariables the scheduler's variables that stay on their node; a trailing {@code *} matches any ending
  * @param scheduled whether a scheduler owns the nodes
  * @param preset what the key-value space holds from the start
- * @param parent the name of the world that spawned this one, or empty
+ * @param parent who spawned it
  */
 public record WorldSpec(
         int number,
@@ -31,10 +32,12 @@ public record WorldSpec(
         BindingSpec binding,
         Map<String, String> preset,
         int universe,
-        String parent,
-        int parentRank,
+        Optional<Parent> parent,
         Pmix pmix,
         Streams streams) {
+
+    /** A rank, by its world's name. */
+    public record Parent(String world, int rank) {}
 
     /**
      * Whether the ranks may speak PMIx.
@@ -96,7 +99,8 @@ public record WorldSpec(
         caller.write(out);
         out.strings(nodeVariables).flag(scheduled);
         binding.write(out);
-        out.map(preset).number(universe).string(parent).number(parentRank);
+        out.map(preset).number(universe).flag(parent.isPresent());
+        parent.ifPresent(spawner -> out.string(spawner.world).number(spawner.rank));
         out.flag(pmix.offered).flag(pmix.expected).string(pmix.library).flag(pmix.insisted);
         out.number(streams.stdinRank).flag(streams.stdinLent);
         out.number(streams.window).flag(streams.wholeLines).flag(streams.merged);
@@ -116,8 +120,7 @@ public record WorldSpec(
                 BindingSpec.read(in),
                 in.map(),
                 in.number(),
-                in.string(),
-                in.number(),
+                in.flag() ? Optional.of(new Parent(in.string(), in.number())) : Optional.empty(),
                 new Pmix(in.flag(), in.flag(), in.string(), in.flag()),
                 new Streams(in.number(), in.flag(), in.number(), in.flag(), in.flag()));
     }

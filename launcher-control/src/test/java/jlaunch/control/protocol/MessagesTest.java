@@ -26,6 +26,7 @@ class MessagesTest {
     void commandsComeBackAsSent() {
         for (Command command : List.of(
                 new Command.Shutdown(),
+                new Command.Examine(),
                 new Command.Setup(3, NodeSetup.NONE),
                 new Command.Start(3, Worlds.of(Map.of("A", "\uDCFF"), true, 2, 1)),
                 new Command.Introduce(3, Worlds.of(1)),
@@ -38,7 +39,7 @@ class MessagesTest {
                 new Command.Departed(3, 1, 2, 4, true),
                 new Command.Survey(3),
                 new Command.Answer(3, 9, new Call.Result(true, DATA)),
-                new Command.Ask(3, 9, new Call.Fetch("w", 1)))) {
+                new Command.Fetch(3, 9, new Call.Fetch("w", 1)))) {
             assertThat(Command.decode(command.encode()))
                     .hasSameClassAs(command)
                     .usingRecursiveComparison()
@@ -52,7 +53,9 @@ class MessagesTest {
                 new Event.Lost("why"),
                 new Event.Signalled(15),
                 new Event.Started(3, 1),
-                new Event.Output(3, 1, 2, true, false, DATA, null),
+                new Event.Output(3, 1, 2, true, false, DATA),
+                new Event.NodeFailed(3, 125, "cause"),
+                new Event.Examined(new NodeReport("n", "id", 2, true, FabricReport.NONE)),
                 new Event.InputTaken(3, true),
                 new Event.FenceIn(3, "key", new int[] {1, 2, 5}, 2, DATA),
                 new Event.Failed(3, 1, 2, 139, "cause", true, 4),

@@ -36,8 +36,7 @@ public final class Worlds {
                 BindingSpec.NONE,
                 Map.of("PMI_process_mapping", map.pmiMapping(false).orElseThrow()),
                 40,
-                "",
-                -1,
+                Optional.empty(),
                 new WorldSpec.Pmix(false, false, "", false),
                 new WorldSpec.Streams(0, false, 1 << 16, true, false));
     }

@@ -76,14 +76,13 @@ final class Explain {
 
     private void askNodes() {
         OwnCluster cluster = shell.open(resources, Scheduler.alone(resources.pool()), false);
-        cluster.place(
-                cluster.enter((_, _) -> {}),
+        cluster.preview(
                 request.map(),
                 grant -> {
                     try {
                         map = grant.map();
                         Planner.Wiring wiring = new Planner.Wiring(false, false, false);
-                        plan = Optional.of(new Planner().plan(request, mpi, grant, 0, Planner.Parent.NONE, wiring));
+                        plan = Optional.of(new Planner().plan(request, mpi, grant, 0, Optional.empty(), wiring));
                     } catch (LaunchException e) {
                         problem = e.reason();
                         status = e.category().exitStatus();

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import jlaunch.api.Allocation;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Command;
@@ -22,6 +23,7 @@ import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Spool;
 
 /** A cluster of this process's own proxies: places jobs on them, and hands each job its events. */
 public final class OwnCluster implements Cluster {
@@ -30,8 +32,9 @@ public final class OwnCluster implements Cluster {
     private final Pool pool;
     private final Scheduler scheduler;
     private final Roster roster;
-    private final Map<Integer, Listener> jobs = new LinkedHashMap<>();
+    private final Map<Integer, Tenant> jobs = new LinkedHashMap<>();
     private final Set<Wait> waits = new LinkedHashSet<>();
+    private IntConsumer onProxySignal = _ -> {};
     private int jobsEntered;
 
     public OwnCluster(
@@ -40,7 +43,7 @@ public final class OwnCluster implements Cluster {
         this.resources = resources;
         this.scheduler = scheduler;
         pool = resources.pool();
-        roster = new Roster(loop, children, resources, this::route, trace);
+        roster = new Roster(loop, children, resources, new Router(), trace);
     }
 
     public Roster roster() {
@@ -65,8 +68,19 @@ public final class OwnCluster implements Cluster {
         waits.add(wait);
     }
 
+    /** Sets who hears of a signal to a proxy before the jobs do. */
+    public void onProxySignal(IntConsumer handler) {
+        onProxySignal = handler;
+    }
+
+    /** Starts the proxies for a launch that would have the pool to itself, and tells what it would be granted. */
+    public void preview(MapRequest request, Consumer<Grant> granted, Consumer<LaunchException> refused) {
+        ProcessMap map = pool.map(request);
+        reach(map.hosts(), () -> granted.accept(grant(map, Map.of())), refused);
+    }
+
     @Override
-    public int enter(Listener job) {
+    public int enter(Tenant job) {
         jobs.put(++jobsEntered, job);
         return jobsEntered;
     }
@@ -88,7 +102,7 @@ public final class OwnCluster implements Cluster {
     }
 
     @Override
-    public void send(int[] nodes, Command command) {
+    public void send(int[] nodes, Command.ForProxy command) {
         roster.send(nodes, command);
     }
 
@@ -101,23 +115,6 @@ public final class OwnCluster implements Cluster {
     @Override
     public void close(Runnable action) {
         roster.close(action);
-    }
-
-    private void route(int node, Event event) {
-        if (event.job() != 0) {
-            Listener job = jobs.get(event.job());
-            if (job != null) {
-                job.accept(node, event);
-            }
-            return;
-        }
-        if (event instanceof Event.Lost) {
-            scheduler.hostLost(roster.host(node));
-        }
-        List.copyOf(jobs.values()).forEach(job -> job.accept(node, event));
-        if (event instanceof Event.Lost) { // It may have been up already, while others were still awaited.
-            List.copyOf(waits).forEach(wait -> wait.check(roster.entry(roster.host(node))));
-        }
     }
 
     private Grant grant(ProcessMap asked, Map<String, int[]> slots) {
@@ -169,6 +166,41 @@ public final class OwnCluster implements Cluster {
 
     private NodeReport report(String host) {
         return Objects.requireNonNull(roster.entry(host).report());
+    }
+
+    /** Hands each job its own events, and all of them what concerns a whole node. */
+    private final class Router implements Tenant {
+        @Override
+        public void accept(int node, Event.OfJob event) {
+            Tenant job = jobs.get(event.job());
+            if (job != null) {
+                job.accept(node, event);
+            }
+        }
+
+        @Override
+        public void acceptBulk(int node, Spool bulk, Event.Output rest) {
+            Tenant job = jobs.get(rest.job());
+            if (job == null) {
+                bulk.discard();
+            } else {
+                job.acceptBulk(node, bulk, rest);
+            }
+        }
+
+        @Override
+        public void lost(int node, Event.Lost event) {
+            scheduler.hostLost(roster.host(node));
+            List.copyOf(jobs.values()).forEach(job -> job.lost(node, event));
+            // It may have been up already, while others were still awaited.
+            List.copyOf(waits).forEach(wait -> wait.check(roster.entry(roster.host(node))));
+        }
+
+        @Override
+        public void signalled(int node, Event.Signalled event) {
+            onProxySignal.accept(event.signal());
+            List.copyOf(jobs.values()).forEach(job -> job.signalled(node, event));
+        }
     }
 
     /** Somebody's wait for the proxies of some hosts. */

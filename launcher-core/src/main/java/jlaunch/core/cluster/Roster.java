@@ -19,6 +19,7 @@ import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Spool;
 import jlaunch.proxy.node.Node;
 import jlaunch.proxy.node.Proxy;
 import jlaunch.proxy.rank.Machine;
@@ -67,16 +68,18 @@ public final class Roster implements Nodes {
     private final EventLoop loop;
     private final Children children;
     private final Resources resources;
-    private final Listener listener;
+    private final Cluster.Tenant listener;
     private final Consumer<String> trace;
     private final Map<String, Entry> byHost = new HashMap<>();
     private final List<Entry> byNumber = new ArrayList<>();
     private final List<Fleet> fleets = new ArrayList<>();
+    private final Arrivals arrivals = new Arrivals();
     private @Nullable Proxy local;
     private int localNumber = -1;
 
-    /** The listener gets every event but {@link Event.Ready}. */
-    public Roster(EventLoop loop, Children children, Resources resources, Listener listener, Consumer<String> trace) {
+    /** The listener gets the events of every job. */
+    public Roster(
+            EventLoop loop, Children children, Resources resources, Cluster.Tenant listener, Consumer<String> trace) {
         this.loop = loop;
         this.children = children;
         this.resources = resources;
@@ -154,7 +157,7 @@ public final class Roster implements Nodes {
     }
 
     @Override
-    public void send(int[] nodes, Command command) {
+    public void send(int[] nodes, Command.ForProxy command) {
         Proxy proxy = local;
         boolean toLocal = proxy != null && Arrays.binarySearch(nodes, localNumber) >= 0;
         if (nodes.length > (toLocal ? 1 : 0)) {
@@ -162,7 +165,7 @@ public final class Roster implements Nodes {
             fleets.forEach(fleet -> fleet.send(nodes, encoded));
         }
         if (proxy != null && toLocal) {
-            loop.post(() -> proxy.handle(command));
+            loop.post(() -> command.deliver(proxy));
         }
     }
 
@@ -194,15 +197,8 @@ public final class Roster implements Nodes {
         int number = add(host);
         localNumber = number;
         Machine machine = new Machine(resources.way().sysroot(), host);
-        local = new Proxy(new Node(
-                loop,
-                children,
-                number,
-                host,
-                resources.environment(),
-                true,
-                machine,
-                event -> loop.post(() -> accept(number, event))));
+        local = new Proxy(
+                new Node(loop, children, number, host, resources.environment(), true, machine, new FromLocal()));
     }
 
     private int add(String host) {
@@ -212,21 +208,66 @@ public final class Roster implements Nodes {
     }
 
     private void accept(int number, Event event) {
-        Entry entry = byNumber.get(number);
-        if (event instanceof Event.Ready ready) {
-            entry.report = ready.report();
-            entry.readyMillis = (int) ((System.nanoTime() - entry.started) / 1_000_000);
-            trace.accept("proxy " + number + " on " + entry.host + " is up");
-        } else if (entry.loss == null) { // A relay and its launcher may both report a loss.
-            if (event instanceof Event.Lost lost) {
-                entry.loss = LaunchException.system(lost.message());
-            }
-            listener.accept(number, event);
+        if (byNumber.get(number).loss == null) { // A relay and its launcher may both report a loss.
+            event.deliver(number, arrivals);
         }
-        if (!entry.waiting.isEmpty() && (entry.report != null || entry.loss != null)) {
-            List<Runnable> waiting = List.copyOf(entry.waiting);
-            entry.waiting.clear();
-            waiting.forEach(Runnable::run);
+    }
+
+    private void settle(Entry entry) {
+        List<Runnable> waiting = List.copyOf(entry.waiting);
+        entry.waiting.clear();
+        waiting.forEach(Runnable::run);
+    }
+
+    private final class Arrivals implements Event.Handler {
+        @Override
+        public void ready(int node, Event.Ready event) {
+            Entry entry = byNumber.get(node);
+            entry.report = event.report();
+            entry.readyMillis = (int) ((System.nanoTime() - entry.started) / 1_000_000);
+            trace.accept("proxy " + node + " on " + entry.host + " is up");
+            settle(entry);
+        }
+
+        @Override
+        public void examined(int node, Event.Examined event) {
+            byNumber.get(node).report = event.report();
+            settle(byNumber.get(node));
+        }
+
+        @Override
+        public void lost(int node, Event.Lost event) {
+            byNumber.get(node).loss = LaunchException.system(event.message());
+            listener.lost(node, event);
+            settle(byNumber.get(node));
+        }
+
+        @Override
+        public void listening(int node, Event.Listening event) {
+            throw new IllegalStateException("a relay's address is for its fleet");
+        }
+
+        @Override
+        public void signalled(int node, Event.Signalled event) {
+            listener.signalled(node, event);
+        }
+
+        @Override
+        public void ofJob(int node, Event.OfJob event) {
+            listener.accept(node, event);
+        }
+    }
+
+    /** The way from the proxy in this process. */
+    private final class FromLocal implements Node.Upstream {
+        @Override
+        public void accept(Event event) {
+            loop.post(() -> Roster.this.accept(localNumber, event));
+        }
+
+        @Override
+        public void acceptBulk(Spool bulk, Event.Output rest) {
+            loop.post(() -> listener.acceptBulk(localNumber, bulk, rest));
         }
     }
 }

@@ -19,7 +19,7 @@ import jlaunch.platform.linux.Fd;
  * The keeper's side of one attached launch: passes its commands to the proxies and their events back. If the launch
  * dies, its ranks are killed, and its slots are free once they are gone.
  */
-final class Guest implements Channel.Listener {
+final class Guest implements Channel.Listener, Cluster.Tenant {
     private final Cluster cluster;
     private final Channel channel;
     private final int stdin;
@@ -36,7 +36,7 @@ final class Guest implements Channel.Listener {
         this.stdin = stdin;
         this.onGone = onGone;
         channel = Channel.local(loop, socket, this);
-        job = cluster.enter(this::accept);
+        job = cluster.enter(this);
     }
 
     void signal(int signal) {
@@ -49,7 +49,9 @@ final class Guest implements Channel.Listener {
         KeptMessage kind = in.constant(KeptMessage.values());
         if (kind == KeptMessage.COMMAND) {
             int[] nodes = in.rising();
-            Command command = Command.read(job, in);
+            if (!(Command.read(job, in) instanceof Command.ForProxy command)) {
+                throw Decoder.malformed();
+            }
             for (int i = 0; i < nodes.length && command instanceof Command.Start; i++) {
                 running.merge(nodes[i], 1, Integer::sum);
             }
@@ -91,15 +93,31 @@ final class Guest implements Channel.Listener {
         leaveIfDone();
     }
 
-    private void accept(int node, Event event) {
+    @Override
+    public void accept(int node, Event.OfJob event) {
+        passOn(node, event);
+        if (event instanceof Event.Ended) {
+            running.computeIfPresent(node, (_, worlds) -> worlds > 1 ? worlds - 1 : null);
+            leaveIfDone();
+        }
+    }
+
+    @Override
+    public void lost(int node, Event.Lost event) {
+        passOn(node, event);
+        running.remove(node);
+        leaveIfDone();
+    }
+
+    @Override
+    public void signalled(int node, Event.Signalled event) {
+        passOn(node, event);
+    }
+
+    private void passOn(int node, Event event) {
         Encoder out = frame(KeptMessage.EVENT).number(node).number(event.job());
         event.write(out);
         channel.send(out.toBytes());
-        if (event instanceof Event.Ended || event instanceof Event.Lost) {
-            running.computeIfPresent(
-                    node, (_, worlds) -> worlds > 1 && event instanceof Event.Ended ? worlds - 1 : null);
-            leaveIfDone();
-        }
     }
 
     private void leaveIfDone() {

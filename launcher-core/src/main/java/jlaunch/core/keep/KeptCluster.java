@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -22,6 +23,7 @@ import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Sockets;
+import org.jspecify.annotations.Nullable;
 
 /** The proxies of a {@code jlaunch --keep} around this process, as the cluster of this process's one job. */
 public final class KeptCluster implements Cluster, Channel.Listener {
@@ -35,7 +37,7 @@ public final class KeptCluster implements Cluster, Channel.Listener {
     private final Channel channel;
     private final Map<Integer, Placing> placing = new HashMap<>();
     private final Set<Integer> nodes = new HashSet<>();
-    private Listener job = (_, _) -> {};
+    private @Nullable Tenant job;
     private int tickets;
 
     private KeptCluster(EventLoop loop, int socket) {
@@ -63,7 +65,7 @@ public final class KeptCluster implements Cluster, Channel.Listener {
     }
 
     @Override
-    public int enter(Listener listener) {
+    public int enter(Tenant listener) {
         job = listener;
         return 1;
     }
@@ -82,7 +84,7 @@ public final class KeptCluster implements Cluster, Channel.Listener {
     }
 
     @Override
-    public void send(int[] to, Command command) {
+    public void send(int[] to, Command.ForProxy command) {
         Encoder out = Guest.frame(KeptMessage.COMMAND).rising(to);
         command.write(out);
         channel.send(out.toBytes());
@@ -103,7 +105,7 @@ public final class KeptCluster implements Cluster, Channel.Listener {
         Decoder in = new Decoder(payload);
         KeptMessage kind = in.constant(KeptMessage.values());
         if (kind == KeptMessage.EVENT) {
-            job.accept(in.number(), Event.read(in));
+            pass(in.number(), Event.read(in));
             return;
         }
         Placing asked = placing.remove(in.number());
@@ -116,9 +118,22 @@ public final class KeptCluster implements Cluster, Channel.Listener {
         }
     }
 
+    private void pass(int node, Event event) {
+        Tenant tenant = Objects.requireNonNull(job);
+        if (event instanceof Event.OfJob ofJob) {
+            tenant.accept(node, ofJob);
+        } else if (event instanceof Event.Lost lost) {
+            tenant.lost(node, lost);
+        } else if (event instanceof Event.Signalled signalled) {
+            tenant.signalled(node, signalled);
+        } else {
+            throw Decoder.malformed();
+        }
+    }
+
     @Override
     public void closed(Channel from, String why) {
-        nodes.forEach(node -> job.accept(node, new Event.Lost(GONE)));
+        nodes.forEach(node -> pass(node, new Event.Lost(GONE)));
         List.copyOf(placing.values()).forEach(asked -> asked.refused.accept(LaunchException.system(GONE)));
     }
 }

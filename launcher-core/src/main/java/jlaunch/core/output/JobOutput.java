@@ -19,6 +19,7 @@ import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.ProgramSearch;
+import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one job's output to the console or to files, and remembers the last of its stderr. */
@@ -88,7 +89,8 @@ public final class JobOutput {
         return names;
     }
 
-    public void write(Event.Output output, @Nullable Runnable receipt) {
+    /** The bulk, if any, comes before the data. */
+    public void write(@Nullable Spool bulk, Event.Output output, @Nullable Runnable receipt) {
         Streams streams = worlds.get(output.world());
         int rank = output.rank();
         String[] names = output.stderr() ? streams.errFiles : streams.outFiles;
@@ -103,8 +105,7 @@ public final class JobOutput {
                 .map(pattern -> ByteText.encode(pattern.expand(streams.world, rank, output.stderr())))
                 .orElse(null);
         long source = streams.firstSource + 2L * rank + (output.stderr() ? 1 : 0);
-        sink.write(new Sink.Chunk(
-                source, label, output.bulk(), output.data(), receipt, errno -> onFailure.accept(name, errno)));
+        sink.write(new Sink.Chunk(source, label, bulk, output.data(), receipt, errno -> onFailure.accept(name, errno)));
         if (output.stderr() || streams.world.streams().merged()) {
             remember(output.data());
         }

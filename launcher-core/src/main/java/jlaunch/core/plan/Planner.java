@@ -31,9 +31,7 @@ public final class Planner {
     private static final int LARGEST_WINDOW = 1 << 20;
 
     /** Where a spawned world comes from. */
-    public record Parent(String world, int rank, Map<String, String> preset) {
-        public static final Parent NONE = new Parent("", -1, Map.of());
-    }
+    public record Origin(WorldSpec.Parent parent, Map<String, String> preset) {}
 
     /**
      * How the job's streams are connected.
@@ -70,7 +68,7 @@ public final class Planner {
     }
 
     public LaunchPlan plan(
-            LaunchRequest request, MpiLibrary mpi, Grant grant, int number, Parent parent, Wiring wiring) {
+            LaunchRequest request, MpiLibrary mpi, Grant grant, int number, Optional<Origin> origin, Wiring wiring) {
         Environment user = variablesOf(request, request.apps().getFirst());
         Settings settings = new Settings(user);
         SettingSource.Facts facts = new SettingSource.Facts(request, grant, mpi, user, jobKey);
@@ -80,7 +78,8 @@ public final class Planner {
         for (App app : request.apps()) {
             apps.add(app.withRanks(grant.map().programSizes().get(apps.size())));
         }
-        Map<String, String> preset = new LinkedHashMap<>(parent.preset());
+        Map<String, String> preset =
+                new LinkedHashMap<>(origin.map(Origin::preset).orElse(Map.of()));
         grant.map()
                 .ranks()
                 .pmiMapping(mpi.is(MpiFamily.MPICH) || mpi.is(MpiFamily.MVAPICH))
@@ -98,8 +97,7 @@ public final class Planner {
                 request.binding(),
                 preset,
                 universe(request, mpi, grant),
-                parent.world(),
-                parent.rank(),
+                origin.map(Origin::parent),
                 pmix(mpi, user),
                 streams(request, grant, number, wiring));
         return new LaunchPlan(world, grant, mpi, settings);
@@ -112,7 +110,7 @@ public final class Planner {
     private static int universe(LaunchRequest request, MpiLibrary mpi, Grant grant) {
         int asked = request.universe();
         if (asked == LaunchRequest.USUAL_UNIVERSE) {
-            asked = grant.manager().equals("none") && grant.poolHosts() == 1 && !maySpeakPmix(mpi) ? -1 : 0;
+            asked = !grant.scheduled() && grant.poolHosts() == 1 && !maySpeakPmix(mpi) ? -1 : 0;
         }
         return asked != 0 ? asked : Math.max(grant.map().ranks().size(), grant.slots());
     }

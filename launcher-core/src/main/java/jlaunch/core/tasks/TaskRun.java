@@ -8,9 +8,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jlaunch.api.LaunchException;
-import jlaunch.core.job.Job;
 import jlaunch.core.job.Outcome;
-import jlaunch.core.job.Session;
+import jlaunch.core.supervisor.Cause;
+import jlaunch.core.supervisor.Job;
+import jlaunch.core.supervisor.Session;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Signals;
 
@@ -140,9 +141,9 @@ final class TaskRun {
 
     private void attempt(Task task, int attempt) {
         jobs.put(task.number(), session.submit(rules.request(task, attempt), outcome -> {
-            long start = Objects.requireNonNull(jobs.remove(task.number())).startMillis();
+            Job job = Objects.requireNonNull(jobs.remove(task.number()));
             try {
-                finished(task, attempt, start, outcome);
+                finished(task, attempt, job, outcome);
             } catch (LaunchException e) {
                 halt(e);
             }
@@ -150,10 +151,8 @@ final class TaskRun {
         }));
     }
 
-    private void finished(Task task, int attempt, long start, Outcome outcome) {
-        boolean readerGone =
-                outcome.status() == 128 + Signals.PIPE && outcome.messages().isEmpty();
-        if (readerGone) {
+    private void finished(Task task, int attempt, Job job, Outcome outcome) {
+        if (job.cause() == Cause.READER_GONE) {
             halt(outcome.status());
         }
         // One that saved its state and exited with 0 when the allocation ended is not finished either.
@@ -170,7 +169,7 @@ final class TaskRun {
             attempt(task, attempt + 1);
             return;
         }
-        log.ifPresent(it -> it.record(task, outcome.status(), attempt, start, System.currentTimeMillis()));
+        log.ifPresent(it -> it.record(task, outcome.status(), attempt, job.startMillis(), System.currentTimeMillis()));
         if (outcome.succeeded()) {
             tally.finished(task, true, false);
         } else {

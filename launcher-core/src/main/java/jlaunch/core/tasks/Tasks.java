@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
-import jlaunch.control.protocol.Event;
 import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
 import jlaunch.core.cli.Shell;
@@ -14,7 +13,7 @@ import jlaunch.core.cli.TaskLines;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
-import jlaunch.core.job.Session;
+import jlaunch.core.supervisor.Session;
 
 /** {@code jlaunch --tasks}: checks every line of the file, starts all proxies once, and runs the tasks on them. */
 public final class Tasks {
@@ -46,11 +45,7 @@ public final class Tasks {
                     status.add(ended);
                     cluster.close(shell.loop()::stop);
                 });
-        cluster.enter((_, event) -> {
-            if (event instanceof Event.Signalled signalled) {
-                run.signalled(signalled.signal());
-            }
-        });
+        cluster.onProxySignal(run::signalled);
         cluster.reach(List.copyOf(resources.pool().slots().keySet()), run::start, run::halt);
         if (file.isEmpty()) {
             stream.start(shell.loop(), run::fill, run::halt);

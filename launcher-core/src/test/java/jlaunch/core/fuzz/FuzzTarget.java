@@ -131,8 +131,7 @@ public enum FuzzTarget {
                 BindingSpec.NONE,
                 Map.of(),
                 2,
-                "",
-                0,
+                Optional.of(new WorldSpec.Parent("parent", 0)),
                 new WorldSpec.Pmix(false, false, "", false),
                 new WorldSpec.Streams(0, false, 4096, true, false));
     }
@@ -146,6 +145,11 @@ public enum FuzzTarget {
         @Override
         public void call(Call call, Consumer<Call.Result> done) {
             done.accept(Call.Result.REFUSED);
+        }
+
+        @Override
+        public void failNode(LaunchException error) {
+            throw error;
         }
 
         @Override

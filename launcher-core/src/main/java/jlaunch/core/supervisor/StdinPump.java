@@ -1,4 +1,4 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import com.google.common.base.Splitter;
 import java.util.ArrayList;

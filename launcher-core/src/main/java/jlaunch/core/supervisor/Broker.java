@@ -1,10 +1,8 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import jlaunch.control.fleet.FenceGather;
 import jlaunch.control.fleet.Nodes;
@@ -14,28 +12,23 @@ import jlaunch.control.protocol.Event;
 import jlaunch.platform.io.EventLoop;
 
 /** What a job's nodes exchange through the launcher: fences, published names, fetches from one another, and spawns. */
-final class Broker {
+final class Broker implements Call.Handler {
     private record Forwarded(int node, Consumer<Call.Result> answer) {}
 
     private final Nodes cluster;
     private final int job;
-    private final List<World> worlds;
-    private final BiConsumer<Call.Spawn, Consumer<Call.Result>> spawner;
+    private final Worlds worlds;
+    private final WorldStarter starter;
     private final FenceGather gather = new FenceGather(0, Integer.MAX_VALUE);
     private final NameService names;
     private final Map<Integer, Forwarded> forwarded = new HashMap<>();
     private int callsForwarded;
 
-    Broker(
-            EventLoop loop,
-            Nodes cluster,
-            int job,
-            List<World> worlds,
-            BiConsumer<Call.Spawn, Consumer<Call.Result>> spawner) {
+    Broker(EventLoop loop, Nodes cluster, int job, Worlds worlds, WorldStarter starter) {
         this.cluster = cluster;
         this.job = job;
         this.worlds = worlds;
-        this.spawner = spawner;
+        this.starter = starter;
         names = new NameService(loop);
     }
 
@@ -47,20 +40,27 @@ final class Broker {
     }
 
     void ask(int node, Event.Ask ask) {
-        Consumer<Call.Result> answer =
-                result -> cluster.send(new int[] {node}, new Command.Answer(job, ask.id(), result));
-        Call call = ask.call();
-        if (call instanceof Call.Publish entry) {
-            answer.accept(names.publish(entry));
-        } else if (call instanceof Call.Lookup lookup) {
-            names.lookUp(lookup, answer);
-        } else if (call instanceof Call.Unpublish name) {
-            answer.accept(names.unpublish(name.name()));
-        } else if (call instanceof Call.Spawn spawn) {
-            spawner.accept(spawn, answer);
-        } else if (call instanceof Call.Fetch fetch) {
-            forward(fetch, answer);
-        }
+        ask.call().deliver(this, result -> cluster.send(new int[] {node}, new Command.Answer(job, ask.id(), result)));
+    }
+
+    @Override
+    public void spawn(Call.Spawn call, Consumer<Call.Result> answer) {
+        starter.spawn(call, answer);
+    }
+
+    @Override
+    public void publish(Call.Publish call, Consumer<Call.Result> answer) {
+        answer.accept(names.publish(call));
+    }
+
+    @Override
+    public void lookup(Call.Lookup call, Consumer<Call.Result> answer) {
+        names.lookUp(call, answer);
+    }
+
+    @Override
+    public void unpublish(Call.Unpublish call, Consumer<Call.Result> answer) {
+        answer.accept(names.unpublish(call.name()));
     }
 
     void answered(Event.Answer answer) {
@@ -80,8 +80,9 @@ final class Broker {
         });
     }
 
-    private void forward(Call.Fetch fetch, Consumer<Call.Result> answer) {
-        Optional<World> world = named(fetch.world())
+    @Override
+    public void fetch(Call.Fetch fetch, Consumer<Call.Result> answer) {
+        Optional<World> world = worlds.named(fetch.world())
                 .filter(found ->
                         fetch.rank() >= 0 && fetch.rank() < found.spec.map().size());
         if (world.isEmpty()) {
@@ -90,10 +91,6 @@ final class Broker {
         }
         int node = world.get().nodeOf(fetch.rank());
         forwarded.put(++callsForwarded, new Forwarded(node, answer));
-        cluster.send(new int[] {node}, new Command.Ask(job, callsForwarded, fetch));
-    }
-
-    private Optional<World> named(String name) {
-        return worlds.stream().filter(world -> world.spec.name().equals(name)).findFirst();
+        cluster.send(new int[] {node}, new Command.Fetch(job, callsForwarded, fetch));
     }
 }

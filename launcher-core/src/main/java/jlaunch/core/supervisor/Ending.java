@@ -1,4 +1,4 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import java.util.HashMap;
 import java.util.Map;

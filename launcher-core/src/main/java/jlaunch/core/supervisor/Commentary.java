@@ -1,9 +1,10 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.Hostlist;
 import jlaunch.core.cluster.Grant;
@@ -19,6 +20,7 @@ final class Commentary {
     private final Map<String, List<String>> warnings = new LinkedHashMap<>();
     private final List<String> phases = new ArrayList<>();
     private long phaseStart = System.nanoTime();
+    private Optional<String> lastToEnd = Optional.empty();
     private int nodesStarting;
     private boolean barrierSeen;
 
@@ -77,13 +79,18 @@ final class Commentary {
         }
     }
 
-    void ended(List<World> worlds, String lastHost, boolean succeeded) {
+    void endedOn(String host) {
+        trace("the ranks on " + host + " have ended");
+        lastToEnd = Optional.of(host);
+    }
+
+    void ended(List<World> worlds, boolean succeeded) {
         sayWarnings();
         if (succeeded && !worlds.isEmpty() && worlds.getFirst().ranAsSingletons()) {
             say.accept("no rank called MPI_Init through jlaunch. If each took itself for rank 0 of 1, this "
                     + worlds.getFirst().plan.mpi().label() + " is built or set up for another launcher");
         }
-        endPhase("running", lastHost.isEmpty() ? "" : " (last: " + lastHost + ")");
+        endPhase("running", lastToEnd.isEmpty() ? "" : " (last: " + lastToEnd.get() + ")");
         if (asked.printExitCodes()) {
             worlds.forEach(world -> say.accept("exit codes: " + world.exitCodes()));
         }

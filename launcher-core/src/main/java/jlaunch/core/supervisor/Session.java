@@ -1,7 +1,8 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import java.util.function.Consumer;
 import jlaunch.core.cluster.Cluster;
+import jlaunch.core.job.Outcome;
 import jlaunch.core.output.Console;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.platform.io.EventLoop;

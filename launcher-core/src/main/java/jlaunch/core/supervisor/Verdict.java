@@ -1,20 +1,21 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import java.util.ArrayList;
 import java.util.List;
 import jlaunch.core.fabric.LibraryMessages;
+import jlaunch.core.job.Outcome;
 
 /** A job's first failure, which alone decides its exit status, and what else is worth saying about it. */
 final class Verdict {
     private final List<String> messages = new ArrayList<>();
     private String hint = "";
     private int status;
-    private boolean failed;
+    private Cause cause = Cause.NONE;
 
     /** Records a failure, unless there has been one. An empty message says nothing. */
-    void fail(int exitStatus, String message) {
-        if (!failed) {
-            failed = true;
+    void fail(Cause kind, int exitStatus, String message) {
+        if (!hasFailed()) {
+            cause = kind;
             status = exitStatus;
             add(message);
         }
@@ -32,11 +33,15 @@ final class Verdict {
     }
 
     boolean hasFailed() {
-        return failed;
+        return cause != Cause.NONE;
+    }
+
+    Cause cause() {
+        return cause;
     }
 
     Outcome outcome(String stderrTail, boolean interrupted) {
-        if (failed) {
+        if (hasFailed()) {
             add(hint);
             LibraryMessages.explain(stderrTail).forEach(this::add);
         }

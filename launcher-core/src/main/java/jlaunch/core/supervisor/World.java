@@ -1,4 +1,4 @@
-package jlaunch.core.job;
+package jlaunch.core.supervisor;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import jlaunch.control.fleet.Nodes;
 import jlaunch.control.protocol.Command;
@@ -20,8 +21,11 @@ final class World {
     final WorldSpec spec;
     final int[] nodes;
 
-    /** By node number, the node's place in the map, for as long as the world runs there. */
-    private final Map<Integer, Integer> running = new HashMap<>();
+    /** By node number, the node's place in the map. */
+    private final Map<Integer, Integer> indexes = new HashMap<>();
+
+    /** The same, for as long as the world runs there. */
+    private final Map<Integer, Integer> running;
 
     private final Map<Integer, List<Integer>> statuses = new TreeMap<>();
     private int fewestInits = Integer.MAX_VALUE;
@@ -31,8 +35,9 @@ final class World {
         spec = plan.world();
         nodes = spec.risingNodes();
         for (int index = 0; index < nodes.length; index++) {
-            running.put(spec.nodes().get(index), index);
+            indexes.put(spec.nodes().get(index), index);
         }
+        running = new HashMap<>(indexes);
     }
 
     /** Sends the plan: one message for each set of like nodes, and one for all. */
@@ -46,11 +51,11 @@ final class World {
             String key = new String(setup.toBytes(), StandardCharsets.ISO_8859_1);
             alike.computeIfAbsent(key, _ -> new ArrayList<>()).add(index);
         }
-        for (List<Integer> indexes : alike.values()) {
-            int[] numbers = new int[indexes.size()];
-            Arrays.setAll(numbers, i -> spec.nodes().get(indexes.get(i)));
+        for (List<Integer> like : alike.values()) {
+            int[] numbers = new int[like.size()];
+            Arrays.setAll(numbers, i -> spec.nodes().get(like.get(i)));
             Arrays.sort(numbers);
-            cluster.send(numbers, new Command.Setup(job, plan.setup(indexes.getFirst())));
+            cluster.send(numbers, new Command.Setup(job, plan.setup(like.getFirst())));
         }
         cluster.send(nodes, new Command.Start(job, spec));
     }
@@ -73,6 +78,11 @@ final class World {
 
     boolean runsOn(int node) {
         return running.containsKey(node);
+    }
+
+    Optional<String> host(int node) {
+        Integer index = indexes.get(node);
+        return index == null ? Optional.empty() : Optional.of(spec.hosts().get(index));
     }
 
     int runningNodes() {

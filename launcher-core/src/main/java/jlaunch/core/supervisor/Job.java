@@ -1,0 +1,253 @@
+package jlaunch.core.supervisor;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jlaunch.api.Hostlist;
+import jlaunch.api.LaunchException;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.WorldSpec;
+import jlaunch.core.job.Outcome;
+import jlaunch.core.output.JobOutput;
+import jlaunch.core.plan.LaunchRequest;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Signals;
+
+/**
+ * One launch, from its request to its {@link Outcome}. This class holds its {@link Phase} and its parts, which reach one
+ * another through it: {@link WorldStarter} starts its worlds, {@link JobEvents} follows their nodes, {@link Verdict} keeps
+ * the first failure, and {@link Ending} stops the ranks.
+ */
+public final class Job {
+    /** A job goes through these in order. One that never starts skips {@link #RUNNING}. */
+    public enum Phase {
+        /** For slots and for its nodes' proxies. */
+        WAITING,
+        /** Some node has ranks of it, or is about to. */
+        RUNNING,
+        /** The ranks are gone and the slots are free; output is still being written. */
+        DRAINING,
+        ENDED
+    }
+
+    static final int SYSTEM = LaunchException.Category.SYSTEM.exitStatus();
+
+    /** When one proxy cannot start, Slurm terminates the others. That cause has this long to be reported first. */
+    private static final int CAUSE_MILLIS = 1000;
+
+    final Session session;
+    final LaunchRequest request;
+    final int id;
+    final Worlds worlds;
+    final Verdict verdict = new Verdict();
+    final JobOutput output;
+    final Commentary commentary;
+    final Broker broker;
+    final TimeLimit timeLimit;
+
+    private final Consumer<Outcome> onOutcome;
+    private final WorldStarter starter;
+    private final Ending ending;
+    private Phase phase = Phase.WAITING;
+    private Optional<StdinPump> stdin = Optional.empty();
+    private long startMillis = System.currentTimeMillis();
+
+    Job(Session session, LaunchRequest request, Consumer<Outcome> onOutcome) {
+        this.session = session;
+        this.request = request;
+        this.onOutcome = onOutcome;
+        worlds = new Worlds(session.cluster());
+        output = new JobOutput(session.loop(), session.console(), request.output(), this::cannotWrite);
+        commentary = new Commentary(request.supervision(), session.console()::say);
+        ending = new Ending(session.loop(), request.supervision().graceMillis(), new Controls());
+        timeLimit = new TimeLimit(this);
+        starter = new WorldStarter(this);
+        id = session.cluster().enter(new JobEvents(this));
+        broker = new Broker(session.loop(), session.cluster(), id, worlds, starter);
+        if (!session.shared()) {
+            timeLimit.start();
+        }
+        starter.startFirst();
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    /** Whether it ever got its slots and nodes. */
+    public boolean hasStarted() {
+        return worlds.count() > 0;
+    }
+
+    /** The kind of its first failure. */
+    public Cause cause() {
+        return verdict.cause();
+    }
+
+    /** When it started, by the wall clock; or when it was submitted, if it has not. */
+    public long startMillis() {
+        return startMillis;
+    }
+
+    /** A signal that the launcher got: SIGSTOP and SIGCONT go straight to the ranks, others as {@link Ending} says. */
+    public void signal(int signal) {
+        if (signal == Signals.STOP || signal == Signals.CONT) {
+            worlds.send(new Command.Signal(id, signal));
+        } else if (phase == Phase.WAITING && Signals.endsJobs(signal)) {
+            cancel(128 + signal, "");
+        } else {
+            ending.signal(signal, true);
+        }
+    }
+
+    /** Ends the launch as a failure would. */
+    public void cancel(int status, String message) {
+        failNow(Cause.STOPPED, status, message);
+    }
+
+    /** Records a failure. The other ranks get a moment to report theirs, and are then stopped. */
+    void fail(Cause cause, int status, String message) {
+        verdict.fail(cause, status, message);
+        if (isAlive()) {
+            ending.afterFailure();
+        }
+    }
+
+    /** Records a failure, and stops the ranks at once. */
+    void failNow(Cause cause, int status, String message) {
+        verdict.fail(cause, status, message);
+        ending.now();
+        checkEnd();
+    }
+
+    Optional<StdinPump> stdin() {
+        return stdin;
+    }
+
+    boolean takesWorlds() {
+        return isAlive() && !ending.isUnderWay();
+    }
+
+    /** The first world has been sent to its nodes. */
+    void started(World world) {
+        phase = Phase.RUNNING;
+        WorldSpec.Streams streams = world.spec.streams();
+        if (!streams.stdinLent() && streams.stdinRank() != WorldSpec.Streams.NO_RANK) {
+            int[] readers = streams.stdinRank() < 0 ? world.nodes : new int[] {world.nodeOf(streams.stdinRank())};
+            stdin = Optional.of(new StdinPump(
+                    session.loop(), session.cluster(), id, readers, error -> fail(Cause.MACHINE, SYSTEM, error)));
+        }
+        if (session.shared()) { // Waiting for slots does not count.
+            startMillis = System.currentTimeMillis();
+            timeLimit.start();
+        }
+    }
+
+    void endedOn(int node, World world, List<Integer> statuses) {
+        if (!world.runsOn(node)) {
+            return;
+        }
+        commentary.endedOn(worlds.host(node));
+        worlds.endedOn(node, world, statuses);
+        if (world.spec.number() == 0) {
+            stdin.ifPresent(pump -> pump.taken(node, true));
+        }
+        if (!worlds.runOn(node)) {
+            broker.nodeGone(node);
+        }
+        checkEnd();
+    }
+
+    void checkEnd() {
+        if (!worlds.anyRunning() && (!starter.isBusy() || verdict.hasFailed())) {
+            drain();
+        }
+    }
+
+    void proxySignalled(int node, int signal) {
+        if (worlds.runOn(node)) {
+            ending.signal(signal, false);
+        } else if (phase == Phase.WAITING && !session.shared() && Signals.endsJobs(signal)) {
+            session.loop().after(CAUSE_MILLIS, () -> actOnEarlySignal(signal));
+        }
+    }
+
+    private void actOnEarlySignal(int signal) {
+        if (phase == Phase.WAITING) {
+            failNow(Cause.MACHINE, SYSTEM, "a proxy got " + Signals.name(signal) + " before the ranks had started");
+        } else if (phase == Phase.RUNNING) {
+            ending.signal(signal, false);
+        }
+    }
+
+    private void cannotWrite(String name, int errno) {
+        if (errno
+                == Errno.EPIPE) { // A reader that has had enough is no error, and a shell would not mention it either.
+            fail(Cause.READER_GONE, 128 + Signals.PIPE, "");
+        } else {
+            fail(Cause.MACHINE, SYSTEM, "cannot write " + name + ": " + Errno.text(errno));
+        }
+    }
+
+    private boolean isAlive() {
+        return phase == Phase.WAITING || phase == Phase.RUNNING;
+    }
+
+    private void drain() {
+        if (isAlive()) {
+            phase = Phase.DRAINING;
+            ending.ranksEnded();
+            session.cluster().leave(id);
+            stdin.ifPresent(StdinPump::stop);
+            output.finish(this::end);
+        }
+    }
+
+    private void end() {
+        if (phase == Phase.DRAINING) {
+            phase = Phase.ENDED;
+            timeLimit.clear();
+            ending.cancel();
+            commentary.ended(worlds.all(), !verdict.hasFailed());
+            Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "", ending.wasInterrupted());
+            session.loop().post(() -> onOutcome.accept(outcome));
+        }
+    }
+
+    private final class Controls implements Ending.Controls {
+        @Override
+        public void signalRanks(int signal) {
+            commentary.trace("passing on " + Signals.name(signal));
+            worlds.send(new Command.Signal(id, signal));
+        }
+
+        @Override
+        public void stopRanks(long graceMillis) {
+            commentary.trace("stopping the ranks");
+            worlds.send(new Command.Stop(id, graceMillis));
+        }
+
+        @Override
+        public void overdue(int signal, String why) {
+            verdict.fail(Cause.STOPPED, 128 + signal, "");
+            verdict.add(why);
+        }
+
+        @Override
+        public boolean stuck(boolean impatient) {
+            if (output.isBackedUp() && !impatient) {
+                return true;
+            }
+            List<String> silent = worlds.runningHosts();
+            verdict.fail(Cause.MACHINE, SYSTEM, "");
+            verdict.add(
+                    output.isBackedUp() || silent.isEmpty()
+                            ? "gave up on the rest of the output, which nobody reads"
+                            : Hostlist.fold(silent) + " did not confirm the end of the job; "
+                                    + "ranks there are killed as soon as their proxy runs again");
+            drain();
+            end();
+            return false;
+        }
+    }
+}

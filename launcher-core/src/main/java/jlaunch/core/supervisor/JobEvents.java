@@ -1,0 +1,129 @@
+package jlaunch.core.supervisor;
+
+import java.util.List;
+import jlaunch.control.protocol.Command;
+import jlaunch.control.protocol.Event;
+import jlaunch.core.cluster.Cluster;
+import jlaunch.platform.linux.Spool;
+import org.jspecify.annotations.Nullable;
+
+/** What a job does about each thing that its nodes report. */
+final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
+    private final Job job;
+    private final Cluster cluster;
+
+    JobEvents(Job job) {
+        this.job = job;
+        cluster = job.session.cluster();
+    }
+
+    @Override
+    public void accept(int node, Event.OfJob event) {
+        event.deliver(node, this);
+    }
+
+    @Override
+    public void acceptBulk(int node, Spool bulk, Event.Output rest) {
+        job.output.write(bulk, rest, receipt(node, rest));
+    }
+
+    @Override
+    public void lost(int node, Event.Lost lost) {
+        for (World world : job.worlds.all()) {
+            if (world.runsOn(node)) {
+                job.fail(Cause.MACHINE, Job.SYSTEM, lost.message());
+                job.endedOn(node, world, List.of());
+            }
+        }
+    }
+
+    @Override
+    public void signalled(int node, Event.Signalled signalled) {
+        job.proxySignalled(node, signalled.signal());
+    }
+
+    @Override
+    public void started(int node, Event.Started started) {
+        job.commentary.started(job.worlds.host(node));
+    }
+
+    @Override
+    public void output(int node, Event.Output output) {
+        job.output.write(null, output, receipt(node, output));
+    }
+
+    private @Nullable Runnable receipt(int node, Event.Output output) {
+        Command.OutputTaken taken = new Command.OutputTaken(job.id, output.world(), output.rank(), output.stderr());
+        return output.wantsReceipt() ? () -> cluster.send(new int[] {node}, taken) : null;
+    }
+
+    @Override
+    public void inputTaken(int node, Event.InputTaken taken) {
+        job.stdin().ifPresent(pump -> pump.taken(node, taken.closed()));
+    }
+
+    @Override
+    public void fenceIn(int node, Event.FenceIn entry) {
+        if (job.broker.enter(entry)) {
+            job.commentary.barrierDone(job.worlds.host(node));
+        }
+    }
+
+    @Override
+    public void failed(int node, Event.Failed failure) {
+        World world = job.worlds.get(failure.world());
+        String message = world.describe(failure.rank()) + " " + failure.cause();
+        if (failure.fatal() || job.request.supervision().cleanUp()) {
+            job.fail(Cause.RANK, failure.status(), message);
+        } else {
+            job.verdict.fail(Cause.RANK, failure.status(), message);
+            cluster.send(
+                    world.nodes, new Command.Departed(job.id, failure.world(), failure.rank(), failure.inits(), true));
+        }
+    }
+
+    @Override
+    public void nodeFailed(int node, Event.NodeFailed failure) {
+        job.fail(
+                failure.status() == Job.SYSTEM ? Cause.MACHINE : Cause.INPUT,
+                failure.status(),
+                "on " + job.worlds.host(node) + ", " + failure.cause());
+    }
+
+    @Override
+    public void left(int node, Event.Left left) {
+        World world = job.worlds.get(left.world());
+        if (world.isNews(left.inits())) {
+            cluster.send(world.nodes, new Command.Departed(job.id, left.world(), left.rank(), left.inits(), false));
+        }
+    }
+
+    @Override
+    public void ended(int node, Event.Ended end) {
+        job.endedOn(node, job.worlds.get(end.world()), end.statuses());
+    }
+
+    @Override
+    public void notice(int node, Event.Notice notice) {
+        switch (notice.kind()) {
+            case REPORT -> job.session.console().say(notice.text());
+            case WARNING -> job.commentary.warn(job.worlds.host(node), notice.text());
+            case HINT -> job.verdict.hint("on " + job.worlds.host(node) + ", " + notice.text());
+        }
+    }
+
+    @Override
+    public void standing(int node, Event.Standing standing) {
+        job.timeLimit.answered(node, standing);
+    }
+
+    @Override
+    public void ask(int node, Event.Ask ask) {
+        job.broker.ask(node, ask);
+    }
+
+    @Override
+    public void answer(int node, Event.Answer answer) {
+        job.broker.answered(answer);
+    }
+}
