@@ -90,7 +90,8 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <!-- An older one has the JDK that runs Maven read our module descriptors, which an older JDK cannot. -->
+          <version>3.5.1</version>
           <configuration>
             <archive>
               <manifest>
