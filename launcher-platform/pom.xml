@@ -24,12 +24,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- For DirectLinker and SignalTrap. src/dist/lib/jvm.options grants the same at run time. -->
+          <!-- For SignalTrap. src/dist/lib/jvm.options grants the same at run time. -->
           <compilerArgs combine.children="append">
-            <arg>--add-exports=java.base/jdk.internal.access=jlaunch.platform</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign.abi=jlaunch.platform</arg>
-            <arg>--add-exports=java.base/jdk.internal.foreign.abi.x64=jlaunch.platform</arg>
-            <arg>--add-exports=java.base/jdk.internal.loader=jlaunch.platform</arg>
             <arg>--add-exports=java.base/jdk.internal.misc=jlaunch.platform</arg>
             <arg>-Xlint:-options</arg>
           </compilerArgs>

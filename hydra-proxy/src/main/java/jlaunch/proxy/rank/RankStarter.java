@@ -9,7 +9,6 @@ import jlaunch.control.protocol.Caller;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Limit;
 import jlaunch.platform.linux.ProgramSearch;
-import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Spawn;
 
 /** Starts the processes of one app on this node: in its directory, with the caller's umask and limits. */
@@ -44,7 +43,7 @@ public final class RankStarter {
         this.limits = limits;
         this.variables = variables;
         encoded = Spawn.encode(variables);
-        inPlace(() -> {});
+        checkDirectory();
         ProgramSearch found = app.findProgram(caller.directory());
         if (found.errno() != 0) {
             throw cannotRun(found.errno(), found.why());
@@ -52,17 +51,16 @@ public final class RankStarter {
         program = found.path();
     }
 
-    /** Runs the action, which starts ranks, in the app's directory and under the caller's umask. */
+    /** Runs the action, which starts ranks, if the app's directory can still be entered. */
     public void inPlace(Runnable action) {
-        int umask = Self.umask(caller.umask());
-        try {
-            int result = Spawn.inDirectory(app.directory(), action);
-            if (result < 0) {
-                throw new Refusal(
-                        Errno.EACCES, "cannot enter the directory " + app.directory() + ": " + Errno.text(-result));
-            }
-        } finally {
-            Self.umask(umask);
+        checkDirectory();
+        action.run();
+    }
+
+    private void checkDirectory() {
+        int errno = Spawn.whyNotEnterable(app.directory());
+        if (errno != 0) {
+            throw new Refusal(Errno.EACCES, "cannot enter the directory " + app.directory() + ": " + Errno.text(errno));
         }
     }
 
@@ -80,9 +78,12 @@ public final class RankStarter {
         Spawn spawn = new Spawn(environment);
         spawn.give(0, stdin);
         wiring.attach(spawn);
+        spawn.directory(app.directory());
+        spawn.umask(caller.umask());
         spawn.limit(limits);
         int pid = spawn.startProgramOrScript(program, app.arguments());
         if (pid < 0) {
+            checkDirectory(); // It may have gone since.
             String lacking = "its interpreter is missing, or its first line ends in a carriage return";
             throw cannotRun(-pid, pid == -Errno.ENOENT ? lacking : Errno.text(-pid));
         }

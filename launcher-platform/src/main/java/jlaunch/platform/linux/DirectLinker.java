@@ -1,108 +1,175 @@
 package jlaunch.platform.linux;
 
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.r10;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.r11;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.r8;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.r9;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.rax;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.rcx;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.rdi;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.rdx;
-import static jdk.internal.foreign.abi.x64.X86_64Architecture.Regs.rsi;
-
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import jdk.internal.access.SharedSecrets;
-import jdk.internal.foreign.abi.ABIDescriptor;
-import jdk.internal.foreign.abi.NativeEntryPoint;
-import jdk.internal.foreign.abi.StubLocations;
-import jdk.internal.foreign.abi.UpcallLinker;
-import jdk.internal.foreign.abi.VMStorage;
-import jdk.internal.foreign.abi.x64.X86_64Architecture;
-import jdk.internal.loader.BootLoader;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the JVM for the stubs that the FFM linker would make, without the linker. The linker generates some
- * thirty adapter classes that an AOT cache cannot hold, which doubles the time of a small launch; all-{@code long}
- * arguments need none of them. This leans on the JDK's internals, so it runs only on the runtime that jlaunch ships.
+ * Asks the JVM for the stubs that the FFM linker would make, without the linker. The linker generates some thirty
+ * adapter classes that an AOT cache cannot hold, which doubles the time of a small launch; all-{@code long} arguments
+ * need none of them. This leans on the JDK's internals, and names them only by reflection: with a JDK that has changed
+ * them jlaunch still builds, the constructor throws, and the {@link PublicLinker} takes over.
  */
-final class DirectLinker {
+final class DirectLinker implements Linkage {
+    private static final String ABI = "jdk.internal.foreign.abi";
+
     /** The JVM's bit for "capture errno". */
     private static final int ERRNO = 1 << 2;
 
     private static final int STACK_ALIGNMENT = 16;
 
-    private DirectLinker() {}
+    private final Class<?> architecture = Class.forName(ABI + ".x64.X86_64Architecture");
+    private final Class<?> registers = Class.forName(ABI + ".x64.X86_64Architecture$Regs");
+    private final Class<?> secrets = Class.forName("jdk.internal.access.SharedSecrets");
+    private final Object[] result = registers("rax");
+    private final Object[] arguments = arguments();
+    private final Object systemV = systemV();
+    private final MethodHandle downcall = link();
+    private final long dlsym = findDlsym();
+    private final Object nio = call(secrets, "getJavaNioAccess", null);
+    private final Method bufferAddress =
+            Class.forName("jdk.internal.access.JavaNioAccess").getMethod("getBufferAddress", Buffer.class);
 
-    private static ABIDescriptor systemV() {
-        VMStorage[] none = {};
-        return X86_64Architecture.abiFor(
-                new VMStorage[] {rdi, rsi, rdx, rcx, r8, r9, rax},
-                none,
-                new VMStorage[] {rax, rdx},
-                none,
-                0,
-                new VMStorage[] {r10, r11},
-                none,
-                STACK_ALIGNMENT,
-                0,
-                r10,
-                r11);
+    DirectLinker() throws ReflectiveOperationException {}
+
+    /** Only the runtime that jlaunch ships opens its internals, and only x86-64 is written for. */
+    static boolean isAllowed() {
+        return Native.X86_64 && Object.class.getModule().isOpen(ABI, DirectLinker.class.getModule());
     }
 
-    /** A C function of eight arguments, the last two on the stack, that calls the target. */
-    static long upcall(MethodHandle target) {
-        VMStorage[] arguments = {
-            rdi,
-            rsi,
-            rdx,
-            rcx,
-            r8,
-            r9,
-            X86_64Architecture.stackStorage((short) 8, 0),
-            X86_64Architecture.stackStorage((short) 8, 8)
-        };
+    @Override
+    public MethodHandle downcall() {
+        return downcall;
+    }
+
+    @Override
+    public long dlsym() {
+        return dlsym;
+    }
+
+    @Override
+    public long upcall(MethodHandle target) {
         try {
-            Class<?> registers = Class.forName(UpcallLinker.class.getName() + "$CallRegs");
-            Constructor<?> convention = registers.getDeclaredConstructor(VMStorage[].class, VMStorage[].class);
-            Method makeStub = UpcallLinker.class.getDeclaredMethod(
-                    "makeUpcallStub", MethodHandle.class, ABIDescriptor.class, registers, boolean.class, long.class);
-            convention.setAccessible(true);
-            makeStub.setAccessible(true);
-            return (long) makeStub.invoke(
-                    null, target, systemV(), convention.newInstance(arguments, new VMStorage[] {rax}), false, 0L);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
+            Constructor<?> constructor = Class.forName(ABI + ".UpcallLinker$CallRegs")
+                    .getDeclaredConstructor(arguments.getClass(), result.getClass());
+            constructor.setAccessible(true);
+            Object convention = constructor.newInstance(arguments, result);
+            return (long) call(
+                    Class.forName(ABI + ".UpcallLinker"),
+                    "makeUpcallStub",
+                    null,
+                    target,
+                    systemV,
+                    convention,
+                    false,
+                    0L);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            return new PublicLinker().upcall(target);
         }
     }
 
-    static MethodHandle link() {
-        byte placeholder = X86_64Architecture.StorageType.PLACEHOLDER;
-        VMStorage function = StubLocations.TARGET_ADDRESS.storage(placeholder);
-        VMStorage errno = StubLocations.CAPTURED_STATE_BUFFER.storage(placeholder);
-        Class<?> word = long.class;
-        NativeEntryPoint entry = NativeEntryPoint.make(
-                systemV(),
-                new VMStorage[] {function, errno, rdi, rsi, rdx, rcx, r8, r9},
-                new VMStorage[] {rax},
-                MethodType.methodType(word, word, word, word, word, word, word, word, word),
-                /* needsReturnBuffer= */ false,
+    @Override
+    public long addressOf(ByteBuffer direct) {
+        try {
+            return (long) bufferAddress.invoke(nio, direct);
+        } catch (ReflectiveOperationException e) {
+            return new PublicLinker().addressOf(direct);
+        }
+    }
+
+    /** Six in registers, and two on the stack. */
+    private Object[] arguments() throws ReflectiveOperationException {
+        Object[] all = Arrays.copyOf(registers("rdi", "rsi", "rdx", "rcx", "r8", "r9"), Native.ARGUMENTS);
+        all[6] = call(architecture, "stackStorage", null, (short) 8, 0);
+        all[7] = call(architecture, "stackStorage", null, (short) 8, 8);
+        return all;
+    }
+
+    private Object systemV() throws ReflectiveOperationException {
+        Object[] none = registers();
+        Object[] scratch = registers("r10", "r11");
+        return call(
+                architecture,
+                "abiFor",
+                null,
+                registers("rdi", "rsi", "rdx", "rcx", "r8", "r9", "rax"),
+                none,
+                registers("rax", "rdx"),
+                none,
+                0,
+                scratch,
+                none,
+                STACK_ALIGNMENT,
+                0,
+                scratch[0],
+                scratch[1]);
+    }
+
+    private MethodHandle link() throws ReflectiveOperationException {
+        Class<?> locations = Class.forName(ABI + ".StubLocations");
+        Object placeholder = constant(Class.forName(architecture.getName() + "$StorageType"), "PLACEHOLDER");
+        Object[] all = Arrays.copyOf(arguments, 2 + arguments.length);
+        all[0] = call(locations, "storage", constant(locations, "TARGET_ADDRESS"), placeholder);
+        all[1] = call(locations, "storage", constant(locations, "CAPTURED_STATE_BUFFER"), placeholder);
+        System.arraycopy(arguments, 0, all, 2, arguments.length);
+        Class<?>[] words = new Class<?>[all.length];
+        Arrays.fill(words, long.class);
+        Object entry = call(
+                Class.forName(ABI + ".NativeEntryPoint"),
+                "make",
+                null,
+                systemV,
+                all,
+                result,
+                MethodType.methodType(long.class, words),
+                false, // No buffer for the result.
                 ERRNO,
-                /* needsTransition= */ true,
-                /* usingAddressPairs= */ false);
-        return SharedSecrets.getJavaLangInvokeAccess().nativeMethodHandle(entry);
+                true, // The thread leaves Java, so that the call may block.
+                false); // No pointers into the heap.
+        Object invoke = call(secrets, "getJavaLangInvokeAccess", null);
+        return (MethodHandle)
+                call(Class.forName("jdk.internal.access.JavaLangInvokeAccess"), "nativeMethodHandle", invoke, entry);
     }
 
     /** A look-up in one of the JDK's own libraries also searches what that library links, the C library included. */
-    static long dlsym() {
-        BootLoader.loadLibrary("nio");
-        return BootLoader.getNativeLibraries().find("dlsym");
+    private static long findDlsym() throws ReflectiveOperationException {
+        Class<?> loader = Class.forName("jdk.internal.loader.BootLoader");
+        loader.getMethod("loadLibrary", String.class).invoke(null, "nio");
+        Object libraries = call(loader, "getNativeLibraries", null);
+        long address = (long) call(libraries.getClass(), "find", libraries, "dlsym");
+        if (address == 0) {
+            throw new NoSuchMethodException("dlsym");
+        }
+        return address;
     }
 
-    static long addressOf(ByteBuffer direct) {
-        return SharedSecrets.getJavaNioAccess().getBufferAddress(direct);
+    private Object[] registers(String... names) throws ReflectiveOperationException {
+        Object[] storage = (Object[]) Array.newInstance(Class.forName(ABI + ".VMStorage"), names.length);
+        for (int i = 0; i < names.length; i++) {
+            storage[i] = constant(registers, names[i]);
+        }
+        return storage;
+    }
+
+    private static Object constant(Class<?> type, String name) throws ReflectiveOperationException {
+        return type.getField(name).get(null);
+    }
+
+    /** Calls the method that has this name and so many parameters; a static one on null. */
+    private static Object call(Class<?> type, String name, @Nullable Object receiver, Object... values)
+            throws ReflectiveOperationException {
+        for (Method method : type.getDeclaredMethods()) {
+            if (method.getName().equals(name) && method.getParameterCount() == values.length) {
+                method.setAccessible(true);
+                return method.invoke(receiver, values);
+            }
+        }
+        throw new NoSuchMethodException(name);
     }
 }

@@ -1,33 +1,24 @@
 package jlaunch.platform.linux;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import jlaunch.api.ByteText;
 
 /**
- * Calls C functions by address. Every call shares one signature, six integer or pointer arguments and one result,
+ * Calls C functions by address. Every call shares one signature, eight integer or pointer arguments and one result,
  * because linking a signature costs more than a whole launch's calls. On x86-64 and aarch64 Linux surplus arguments are
  * harmless, and variadic integers travel like fixed ones.
  */
 public final class Native {
     static final boolean X86_64 = "amd64".equals(System.getProperty("os.arch"));
+    static final int ARGUMENTS = 8;
+    static final Linkage LINKAGE = Linkage.fastest();
 
-    static final boolean DIRECT =
-            X86_64 && Object.class.getModule().isExported("jdk.internal.foreign.abi", Native.class.getModule());
-
-    /** Takes the function, where to store errno, and the six arguments. */
-    private static final MethodHandle CALL = DIRECT ? DirectLinker.link() : Portable.link();
-
-    private static final long DLSYM = DIRECT ? DirectLinker.dlsym() : Portable.dlsym();
-    private static final int RTLD_LAZY_GLOBAL = 0x101;
+    private static final MethodHandle CALL = LINKAGE.downcall();
+    private static final long DLSYM = LINKAGE.dlsym();
+    private static final int RTLD_LAZY = 1;
+    private static final int RTLD_GLOBAL = 0x100;
     private static final ThreadLocal<NativeBuffer> ERRNO = ThreadLocal.withInitial(() -> new NativeBuffer(8));
 
     private Native() {}
@@ -44,7 +35,9 @@ public final class Native {
                     n > 2 ? arguments[2] : 0L,
                     n > 3 ? arguments[3] : 0L,
                     n > 4 ? arguments[4] : 0L,
-                    n > 5 ? arguments[5] : 0L);
+                    n > 5 ? arguments[5] : 0L,
+                    n > 6 ? arguments[6] : 0L,
+                    n > 7 ? arguments[7] : 0L);
         } catch (Throwable e) {
             throw new IllegalStateException("a native call failed", e);
         }
@@ -57,8 +50,17 @@ public final class Native {
 
     /** Loads a shared library; returns its handle, or 0. */
     public static long open(String library) {
+        return open(library, RTLD_LAZY | RTLD_GLOBAL);
+    }
+
+    /** As {@link #open}, but no library that is loaded later sees its symbols. */
+    public static long openPrivately(String library) {
+        return open(library, RTLD_LAZY);
+    }
+
+    private static long open(String library, int flags) {
         Libc.dlerror.address(); // Looking it up later would clear the error.
-        return Libc.dlopen.pointer(NativeBuffer.scratch(library).address(), RTLD_LAZY_GLOBAL);
+        return Libc.dlopen.pointer(NativeBuffer.scratch(library).address(), flags);
     }
 
     /** Why this thread's last {@link #open} failed. */
@@ -91,37 +93,6 @@ public final class Native {
     }
 
     static long addressOf(ByteBuffer direct) {
-        return DIRECT ? DirectLinker.addressOf(direct) : Portable.addressOf(direct);
-    }
-
-    /** The same through the public linker: on aarch64, and in a JVM other than the distribution's. */
-    private static final class Portable {
-        static MethodHandle link() {
-            MethodHandle call = Linker.nativeLinker()
-                    .downcallHandle(
-                            FunctionDescriptor.of(
-                                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                            Linker.Option.captureCallState("errno"));
-            try {
-                MethodHandle segment = MethodHandles.lookup()
-                        .findStatic(Portable.class, "segment", MethodType.methodType(MemorySegment.class, long.class));
-                return MethodHandles.filterArguments(call, 0, segment, segment);
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError(e.getMessage(), e);
-            }
-        }
-
-        @SuppressWarnings("UnusedMethod") // Looked up by name above.
-        static MemorySegment segment(long address) {
-            return MemorySegment.ofAddress(address).reinterpret(8);
-        }
-
-        static long dlsym() {
-            return Linker.nativeLinker().defaultLookup().findOrThrow("dlsym").address();
-        }
-
-        static long addressOf(ByteBuffer direct) {
-            return MemorySegment.ofBuffer(direct).address();
-        }
+        return LINKAGE.addressOf(direct);
     }
 }

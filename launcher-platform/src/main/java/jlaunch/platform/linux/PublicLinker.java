@@ -1,0 +1,53 @@
+package jlaunch.platform.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+
+/** Links through the foreign function API, which works in every JVM. */
+final class PublicLinker implements Linkage {
+    private final Linker linker = Linker.nativeLinker();
+    private final FunctionDescriptor signature = FunctionDescriptor.of(
+            JAVA_LONG, Collections.nCopies(Native.ARGUMENTS, JAVA_LONG).toArray(new MemoryLayout[0]));
+
+    @Override
+    public MethodHandle downcall() {
+        MethodHandle call = linker.downcallHandle(signature, Linker.Option.captureCallState("errno"));
+        try {
+            MethodHandle segment = MethodHandles.lookup()
+                    .findStatic(PublicLinker.class, "segment", MethodType.methodType(MemorySegment.class, long.class));
+            return MethodHandles.filterArguments(call, 0, segment, segment);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    @SuppressWarnings("UnusedMethod") // Looked up by name above.
+    static MemorySegment segment(long address) {
+        return MemorySegment.ofAddress(address).reinterpret(8);
+    }
+
+    @Override
+    public long dlsym() {
+        return linker.defaultLookup().findOrThrow("dlsym").address();
+    }
+
+    @Override
+    public long upcall(MethodHandle target) {
+        return linker.upcallStub(target, signature, Arena.global()).address();
+    }
+
+    @Override
+    public long addressOf(ByteBuffer direct) {
+        return MemorySegment.ofBuffer(direct).address();
+    }
+}
