@@ -144,7 +144,7 @@ final class WorldStart {
         boolean reads = target == rank || target == WorldSpec.Streams.ALL_RANKS;
         int piped = reads && !spec.streams().stdinLent() ? job.stdin.open(rank) : -1;
         int stdin = piped >= 0 ? piped : reads && lentStdin >= 0 ? lentStdin : job.housekeeping.devNull;
-        try (Wiring wiring = new Wiring(spec.streams().merged())) {
+        try (Wiring wiring = new Wiring(spec.streams())) {
             world.started(rank, placement.applying(local, () -> starter.start(own, stdin, wiring)), wiring);
         } catch (RuntimeException e) {
             job.stdin.close(rank);

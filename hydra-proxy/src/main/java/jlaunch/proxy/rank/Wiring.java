@@ -3,7 +3,9 @@ package jlaunch.proxy.rank;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.PseudoTerminal;
 import jlaunch.platform.linux.Sockets;
 import jlaunch.platform.linux.Spawn;
 
@@ -18,20 +20,20 @@ public final class Wiring implements AutoCloseable {
     public static final int DESCRIPTORS = 4;
 
     private final Map<Integer, Fd.Pair> pairs = new HashMap<>();
-    private final boolean merged;
+    private final WorldSpec.Streams streams;
     private boolean taken;
 
-    public Wiring(boolean merged) {
-        this.merged = merged;
+    public Wiring(WorldSpec.Streams streams) {
+        this.streams = streams;
     }
 
     void attach(Spawn spawn) {
-        pairs.put(1, Fd.pipeFromChild());
+        pairs.put(1, streams.terminal() ? PseudoTerminal.fromChild().orElseGet(Fd::pipeFromChild) : Fd.pipeFromChild());
         pairs.put(2, Fd.pipeFromChild());
         pairs.put(PMI_FD, Sockets.pair());
         pairs.put(LIFELINE_FD, Fd.pipeToChild());
         pairs.forEach((target, pair) -> spawn.give(target, pair.theirs()));
-        if (merged) { // The unused pipe ends at once.
+        if (streams.merged()) { // The unused pipe ends at once.
             spawn.give(2, Objects.requireNonNull(pairs.get(1)).theirs());
         }
     }

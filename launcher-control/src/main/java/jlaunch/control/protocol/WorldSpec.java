@@ -56,8 +56,10 @@ public record WorldSpec(
      * @param window how many bytes of one output stream may be on their way at once
      * @param wholeLines whether ranks share a stream, so that their lines must be kept apart
      * @param merged whether stdout and stderr end up in one place, and so share a pipe that keeps their order
+     * @param terminal whether stdout is to be a terminal, not a pipe
      */
-    public record Streams(int stdinRank, boolean stdinLent, int window, boolean wholeLines, boolean merged) {
+    public record Streams(
+            int stdinRank, boolean stdinLent, int window, boolean wholeLines, boolean merged, boolean terminal) {
         public static final int NO_RANK = -1;
         public static final int ALL_RANKS = -2;
     }
@@ -103,7 +105,7 @@ public record WorldSpec(
         parent.ifPresent(spawner -> out.string(spawner.world).number(spawner.rank));
         out.flag(pmix.offered).flag(pmix.expected).string(pmix.library).flag(pmix.insisted);
         out.number(streams.stdinRank).flag(streams.stdinLent);
-        out.number(streams.window).flag(streams.wholeLines).flag(streams.merged);
+        out.number(streams.window).flag(streams.wholeLines).flag(streams.merged).flag(streams.terminal);
     }
 
     static WorldSpec read(Decoder in) {
@@ -122,6 +124,6 @@ public record WorldSpec(
                 in.number(),
                 in.flag() ? Optional.of(new Parent(in.string(), in.number())) : Optional.empty(),
                 new Pmix(in.flag(), in.flag(), in.string(), in.flag()),
-                new Streams(in.number(), in.flag(), in.number(), in.flag(), in.flag()));
+                new Streams(in.number(), in.flag(), in.number(), in.flag(), in.flag(), in.flag()));
     }
 }

@@ -38,6 +38,6 @@ public final class Worlds {
                 40,
                 Optional.empty(),
                 new WorldSpec.Pmix(false, false, "", false),
-                new WorldSpec.Streams(0, false, 1 << 16, true, false));
+                new WorldSpec.Streams(0, false, 1 << 16, true, false, true));
     }
 }

@@ -22,7 +22,7 @@ import jlaunch.platform.linux.Self;
 public final class Planner {
     /** In order: the first to set a variable wins. */
     private static final List<SettingSource> SOURCES =
-            List.of(new FabricSettings(), new LibrarySettings(), new QuickStart());
+            List.of(new FabricSettings(), new LibrarySettings(), new PromptOutput(), new QuickStart());
 
     /** All the output that may be on its way to the launcher, unless that leaves a stream less than the least window. */
     private static final int OUTPUT_BUDGET = 8 << 20;
@@ -99,7 +99,7 @@ public final class Planner {
                 universe(request, mpi, grant),
                 origin.map(Origin::parent),
                 pmix(mpi, user),
-                streams(request, grant, number, wiring));
+                streams(request, mpi, grant, number, wiring));
         return new LaunchPlan(world, grant, mpi, settings);
     }
 
@@ -130,7 +130,8 @@ public final class Planner {
         return new WorldSpec.Pmix(maySpeakPmix(mpi), expected, named.orElse(library), named.isPresent());
     }
 
-    private static WorldSpec.Streams streams(LaunchRequest request, Grant grant, int number, Wiring wiring) {
+    private static WorldSpec.Streams streams(
+            LaunchRequest request, MpiLibrary mpi, Grant grant, int number, Wiring wiring) {
         int size = grant.map().ranks().size();
         int reader = number == 0 ? request.stdinRank() : WorldSpec.Streams.NO_RANK;
         if (reader >= size) {
@@ -141,6 +142,7 @@ public final class Planner {
                 && grant.members().get(grant.map().ranks().nodeOf(reader)).takesStdin();
         int streams = wiring.shared() ? Math.max(size, grant.slots()) : size;
         int window = Math.clamp(OUTPUT_BUDGET / streams, LEAST_WINDOW, LARGEST_WINDOW);
-        return new WorldSpec.Streams(reader, lent, window, streams > 1 || number > 0, wiring.merged());
+        return new WorldSpec.Streams(
+                reader, lent, window, streams > 1 || number > 0, wiring.merged(), PromptOutput.needsTerminal(mpi));
     }
 }

@@ -133,7 +133,7 @@ public enum FuzzTarget {
                 2,
                 Optional.of(new WorldSpec.Parent("parent", 0)),
                 new WorldSpec.Pmix(false, false, "", false),
-                new WorldSpec.Streams(0, false, 4096, true, false));
+                new WorldSpec.Streams(0, false, 4096, true, false, false));
     }
 
     private static final class OneNode implements JobServices {
