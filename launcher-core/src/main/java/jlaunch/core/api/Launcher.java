@@ -31,6 +31,7 @@ import jlaunch.core.supervisor.Session;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Invocation;
+import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.io.Threads;
 import jlaunch.platform.linux.Signals;
 
@@ -49,7 +50,7 @@ public final class Launcher implements AutoCloseable {
     private static final int CANCELLED = 128 + Signals.TERM;
 
     private final EventLoop loop = new EventLoop();
-    private final Console console = new Console(loop);
+    private final Console console = new Console(loop, StandardStreams.OWN);
     private final TaskLines lines;
     private final Resources resources;
     private final OwnCluster cluster;

@@ -12,13 +12,13 @@ import jlaunch.core.cli.Options.Given;
  * The options of a {@code jlaunch --keep}, which say where its proxies are. A mode inside it that starts proxies of its
  * own, such as {@code --explain}, inherits them, so that it sees the same hosts as a launch does.
  */
-final class KeptOptions {
+public final class KeptOptions {
     private static final String VARIABLE = "JLAUNCH_KEPT_OPTIONS";
 
     private KeptOptions() {}
 
     /** The environment for the kept command. Options for a launch are refused: they belong to each launch inside. */
-    static Environment passOn(Options keep, Environment environment) {
+    public static Environment passOn(Options keep, Environment environment) {
         List<String> words = new ArrayList<>();
         for (Given given : keep.all()) {
             Option option = given.option();

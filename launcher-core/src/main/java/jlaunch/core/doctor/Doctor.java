@@ -24,14 +24,14 @@ import jlaunch.core.cli.Layout;
 import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
 import jlaunch.core.cli.Requests;
-import jlaunch.core.cli.Shell;
 import jlaunch.core.cluster.ClusterRequest;
-import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
 import jlaunch.core.cluster.Scheduler;
 import jlaunch.core.fabric.FabricRequest;
 import jlaunch.core.fabric.Problem;
+import jlaunch.core.mode.Frontend;
+import jlaunch.core.mode.Mode;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Transports;
@@ -44,11 +44,17 @@ import jlaunch.platform.io.Join;
  * {@code --doctor}: starts a proxy on every host as a launch would, has each examine its node, and prints the
  * {@link Diagnosis}. A host that cannot be reached is one more problem, and the others are still examined.
  */
-public final class Doctor {
+public final class Doctor implements Mode {
     private static final int PROBLEM = 1;
     private static final String SSH = "ssh";
 
-    private final Shell shell;
+    private final Frontend frontend;
+    private final Options options;
+    private final Site site;
+    private final Environment user;
+    private final MpiLibrary mpi;
+    private final boolean json;
+    private final Optional<Fabric> demanded;
     private final ClusterRequest request;
     private final Resources resources;
     private final List<String> hosts;
@@ -56,58 +62,35 @@ public final class Doctor {
     private final Map<String, FabricReport> logins = new HashMap<>();
     private final TreeSet<String> losses = new TreeSet<>();
 
-    private Doctor(Shell shell, ClusterRequest request) {
-        this.shell = shell;
-        this.request = request;
+    /** A program on the command line is not run; the nodes are examined for its MPI library. */
+    public Doctor(Frontend frontend, CommandLine line, Caller caller, Site site) {
+        this.frontend = frontend;
+        this.site = site;
+        options = line.global();
+        if (line.segments().isEmpty()) {
+            user = caller.environment();
+            mpi = MpiDetector.detect("", user, options.value(Option.MPI));
+        } else {
+            LaunchRequest launch = Requests.launch(line, caller, site);
+            user = Planner.variablesOf(launch, launch.apps().getFirst());
+            mpi = Planner.detect(launch);
+        }
+        request = Requests.cluster(
+                options, caller.environment(), site, frontend.invocation().program(), Layout.hosts(options));
         resources = Resources.find(request);
         hosts = List.copyOf(resources.pool().slots().keySet());
-    }
-
-    /** A program on the command line is not run; the nodes are examined for its MPI library. */
-    public static int run(Shell shell, CommandLine line, Caller caller, Site site) {
-        Options options = line.global();
-        Environment user = caller.environment();
-        MpiLibrary mpi = MpiDetector.detect("", user, options.value(Option.MPI));
-        if (!line.segments().isEmpty()) {
-            LaunchRequest launch = Requests.launch(line, caller, site);
-            mpi = Planner.detect(launch);
-            user = Planner.variablesOf(launch, launch.apps().getFirst());
-        }
-        ClusterRequest request = Requests.cluster(
-                options, caller.environment(), site, shell.invocation().program(), Layout.hosts(options));
-        return new Doctor(shell, request).run(options, mpi, user, site);
-    }
-
-    private int run(Options options, MpiLibrary mpi, Environment user, Site site) {
-        boolean json = Json.isWanted("--doctor", options.value(Option.DOCTOR).orElse(""));
-        Optional<Fabric> demanded = options.value(Option.FABRIC, Fabric::named);
-        boolean compare = options.has(Option.COMPARE_SSH);
-        if (compare && resources.pool().allocation().isEmpty()) {
+        json = Json.isWanted("--doctor", options.value(Option.DOCTOR).orElse(""));
+        demanded = options.value(Option.FABRIC, Fabric::named);
+        if (options.has(Option.COMPARE_SSH) && resources.pool().allocation().isEmpty()) {
             throw LaunchException.input("--compare-ssh compares a batch job with a login; run it inside a job");
         }
-        examine(options.isOn(Option.VERBOSE));
-        if (compare) {
-            logIn();
-        }
-        FabricRequest nodes = new FabricRequest(
-                nodes(),
-                mpi,
-                Transports.of(mpi),
-                user,
-                site,
-                demanded,
-                "0".repeat(32),
-                FabricRequest.memlockFix(resources.manager(), request.environment()));
-        Diagnosis diagnosis =
-                Diagnosis.of(nodes, logins, losses.stream().map(Problem::of).toList());
-        shell.console().print(json ? Json.text(DoctorJson.of(diagnosis)) + "\n" : DoctorTable.render(diagnosis));
-        return shell.finish(diagnosis.isHealthy() ? 0 : PROBLEM);
     }
 
-    private void examine(boolean verbose) {
-        OwnCluster cluster = shell.open(resources, Scheduler.alone(resources.pool()), verbose);
-        Join all = new Join(hosts.size(), () -> cluster.close(shell.loop()::stop));
-        Roster roster = cluster.roster();
+    @Override
+    public void start() {
+        Roster roster = frontend.open(resources, Scheduler.alone(resources.pool()), options.isOn(Option.VERBOSE))
+                .roster();
+        Join all = new Join(hosts.size(), options.has(Option.COMPARE_SSH) ? this::logIn : this::report);
         roster.reach(
                 hosts,
                 reached -> roster.examine(reached, entry -> {
@@ -119,7 +102,22 @@ public final class Doctor {
                     }
                     all.run();
                 }));
-        shell.loop().run();
+    }
+
+    private void report() {
+        FabricRequest nodes = new FabricRequest(
+                nodes(),
+                mpi,
+                Transports.of(mpi),
+                user,
+                site,
+                demanded,
+                "0".repeat(32),
+                FabricRequest.memlockFix(resources.manager(), request.environment()));
+        Diagnosis diagnosis =
+                Diagnosis.of(nodes, logins, losses.stream().map(Problem::of).toList());
+        frontend.console().print(json ? Json.text(DoctorJson.of(diagnosis)) + "\n" : DoctorTable.render(diagnosis));
+        frontend.end(diagnosis.isHealthy() ? 0 : PROBLEM);
     }
 
     /** Starts a second proxy on every host, this one included, through ssh. */
@@ -131,10 +129,10 @@ public final class Doctor {
                 request.environment(),
                 request.way().apply(SSH));
         boolean[] settled = new boolean[hosts.size()];
-        Join all = new Join(hosts.size(), shell.loop()::stop);
+        Join all = new Join(hosts.size(), this::report);
         Fleet fleet = new Fleet(
-                shell.loop(),
-                shell.children(),
+                frontend.loop(),
+                frontend.children(),
                 subtree,
                 new Plugins(request.environment()).launcher(SSH),
                 (node, event) -> {
@@ -149,12 +147,10 @@ public final class Doctor {
                         return;
                     }
                     settled[node] = true;
-                    shell.loop().post(all);
+                    frontend.loop().post(all);
                 });
+        frontend.closeAtEnd(fleet::close);
         fleet.start(_ -> {});
-        shell.loop().run();
-        shell.loop().post(() -> fleet.close(shell.loop()::stop));
-        shell.loop().run();
     }
 
     /** Each node as a job that filled the granted slots would find it. */

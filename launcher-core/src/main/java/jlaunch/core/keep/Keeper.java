@@ -8,10 +8,17 @@ import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Caller;
 import jlaunch.control.protocol.RankLimits;
-import jlaunch.core.cli.Shell;
+import jlaunch.core.cli.KeptOptions;
+import jlaunch.core.cli.Layout;
+import jlaunch.core.cli.ModeLine;
+import jlaunch.core.cli.Option;
+import jlaunch.core.cli.Options;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
+import jlaunch.core.mode.Frontend;
+import jlaunch.core.mode.Mode;
+import jlaunch.core.site.Site;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
@@ -25,87 +32,90 @@ import jlaunch.platform.linux.Spawn;
  * {@code jlaunch --keep}: starts all proxies, runs a command, lets the launches inside it attach, and ends everything
  * when the command ends. The socket is in the abstract namespace, so it leaves no file, and admits only this user.
  */
-public final class Keeper {
+public final class Keeper implements Mode {
     /** Where the command has the lifeline that kills it if the keeper is killed; above what scripts redirect. */
     private static final int LIFELINE_FD = 22;
 
-    private final Shell shell;
+    private final Frontend frontend;
     private final EventLoop loop;
-    private final OwnCluster cluster;
+    private final Options options;
+    private final List<String> command;
+    private final Caller caller;
+    private final Resources resources;
     private final String socketName = "jlaunch-kept-" + HexFormat.of().formatHex(Self.randomBytes(12));
     private final int listener = Sockets.listenLocal(socketName);
     private final Set<Guest> guests = new HashSet<>();
     private int pid;
-    private int status = -1;
-
-    private Keeper(Shell shell, OwnCluster cluster) {
-        this.shell = shell;
-        this.cluster = cluster;
-        loop = shell.loop();
-    }
 
     /** The command gets the caller's environment, directory and limits, and shares its terminal. */
-    public static int run(Shell shell, List<String> command, Caller caller, Resources resources, boolean verbose) {
-        ProgramSearch program = ProgramSearch.find(command.getFirst(), ProgramSearch.pathOf(caller.environment()), ".");
-        if (program.errno() != 0) {
-            shell.console().say("cannot run " + command.getFirst() + ": " + program.why());
-            return shell.finish(program.errno() == Errno.ENOENT ? 127 : 126);
+    public Keeper(Frontend frontend, ModeLine asked, Caller outside, Site site) {
+        this.frontend = frontend;
+        loop = frontend.loop();
+        options = asked.keepOptions();
+        command = asked.command();
+        caller = outside.withEnvironment(
+                KeptOptions.passOn(options, frontend.invocation().environment()));
+        resources = frontend.resources(options, outside, site, Layout.hosts(options));
+        if (listener < 0) {
+            throw LaunchException.system("cannot listen for launches: " + Errno.text(-listener));
         }
-        SlotScheduler scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.KEPT);
-        Keeper keeper = new Keeper(shell, shell.open(resources, scheduler, verbose));
-        if (keeper.listener < 0) {
-            throw LaunchException.system("cannot listen for launches: " + Errno.text(-keeper.listener));
-        }
-        keeper.cluster.reach(
-                List.copyOf(resources.pool().slots().keySet()),
-                () -> keeper.start(program.path(), command, caller),
-                error -> keeper.end(error.category().exitStatus(), error.reason()));
-        shell.onSignal(keeper::signal);
-        shell.loop().run();
-        return shell.finish(keeper.status);
     }
 
-    private void start(String program, List<String> command, Caller caller) {
-        if (status >= 0) {
+    @Override
+    public void start() {
+        ProgramSearch program = ProgramSearch.find(command.getFirst(), ProgramSearch.pathOf(caller.environment()), ".");
+        if (program.errno() != 0) {
+            fail(
+                    program.errno() == Errno.ENOENT ? 127 : 126,
+                    "cannot run " + command.getFirst() + ": " + program.why());
             return;
         }
-        shell.console().clearStatus();
-        loop.watch(listener, this::accept);
+        SlotScheduler scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.KEPT);
+        OwnCluster cluster = frontend.open(resources, scheduler, options.isOn(Option.VERBOSE));
+        cluster.reach(
+                List.copyOf(resources.pool().slots().keySet()),
+                () -> startCommand(program.path(), cluster),
+                error -> fail(error.category().exitStatus(), error.reason()));
+    }
+
+    private void startCommand(String program, OwnCluster cluster) {
+        if (frontend.hasEnded()) {
+            return;
+        }
+        frontend.console().clearStatus();
+        loop.watch(listener, () -> accept(cluster));
         Environment environment = caller.environment().with(KeptCluster.VARIABLE, socketName + "@" + Self.hostName());
         Spawn spawn = new Spawn(Spawn.encode(environment.asMap()));
         Fd.Pair lifeline = Fd.pipeToChild();
         spawn.give(LIFELINE_FD, lifeline.theirs());
         spawn.limit(RankLimits.of(caller).changes());
-        spawn.stayInSession(shell.invocation().ignoredSignals());
+        spawn.stayInSession(frontend.invocation().ignoredSignals());
         Fd.hideAllFromChildren();
         pid = spawn.startProgramOrScript(program, command);
         if (pid < 0) {
-            end(126, "cannot run " + command.getFirst() + ": " + Errno.text(-pid));
+            fail(126, "cannot run " + command.getFirst() + ": " + Errno.text(-pid));
             return;
         }
         Fd.killOnHangUp(lifeline.theirs(), pid);
         Fd.close(lifeline.theirs());
-        shell.children().watch(pid, exit -> end(exit.status(), ""));
+        frontend.children().watch(pid, exit -> frontend.end(exit.status()));
     }
 
-    private void end(int exitStatus, String message) {
-        if (status < 0) {
-            status = exitStatus;
-            if (!message.isEmpty()) {
-                shell.console().say(message);
-            }
-            cluster.close(loop::stop);
+    private void fail(int status, String message) {
+        if (!frontend.hasEnded()) {
+            frontend.console().say(message);
+            frontend.end(status);
         }
     }
 
-    private void signal(int signal) {
+    @Override
+    public boolean signal(int signal) {
         if (signal == Signals.STOP || signal == Signals.CONT) { // Stopped with them, it could not pass on their word.
             guests.forEach(guest -> guest.signal(signal));
-        } else if (pid <= 0 && Signals.endsJobs(signal)) {
-            end(128 + signal, "");
-        } else if (pid > 0 && status < 0 && !isFromTerminal(signal)) {
+        } else if (pid > 0 && !frontend.hasEnded() && !isFromTerminal(signal)) {
             Signals.send(pid, signal);
         }
+        return pid > 0;
     }
 
     /** The terminal signals its whole foreground group, the command included. */
@@ -113,9 +123,9 @@ public final class Keeper {
         return (signal == Signals.INT || signal == Signals.QUIT) && Self.isInForeground();
     }
 
-    private void accept() {
+    private void accept(OwnCluster cluster) {
         int socket = Sockets.accept(listener);
-        if (socket >= 0 && (Sockets.peerUid(socket) != Self.uid() || status >= 0)) {
+        if (socket >= 0 && (Sockets.peerUid(socket) != Self.uid() || frontend.hasEnded())) {
             Fd.close(socket);
         } else if (socket >= 0) {
             EventLoop.Watch[] greeting = new EventLoop.Watch[1];

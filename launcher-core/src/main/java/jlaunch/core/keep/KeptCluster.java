@@ -45,14 +45,14 @@ public final class KeptCluster implements Cluster, Channel.Listener {
     }
 
     /** Attaches to the keeper on this machine that the environment names, if it names one. */
-    public static Optional<Cluster> attach(EventLoop loop, Environment environment) {
+    public static Optional<Cluster> attach(EventLoop loop, Environment environment, int stdin) {
         return environment
                 .get(VARIABLE)
                 .filter(address -> address.endsWith("@" + Self.hostName()))
-                .map(address -> new KeptCluster(loop, connect(address.substring(0, address.indexOf('@')))));
+                .map(address -> new KeptCluster(loop, connect(address.substring(0, address.indexOf('@')), stdin)));
     }
 
-    private static int connect(String name) {
+    private static int connect(String name, int stdin) {
         int socket = Sockets.connectLocal(name);
         // Once the keeper is gone, anyone can take its name.
         if (socket < 0 || Sockets.peerUid(socket) != Self.uid()) {
@@ -60,7 +60,7 @@ public final class KeptCluster implements Cluster, Channel.Listener {
             throw LaunchException.system("cannot attach to the jlaunch --keep that " + VARIABLE + " names (" + why
                     + "); unset that to run alone");
         }
-        Sockets.sendDescriptor(socket, 0);
+        Sockets.sendDescriptor(socket, stdin);
         return socket;
     }
 

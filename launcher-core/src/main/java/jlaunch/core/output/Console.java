@@ -3,6 +3,7 @@ package jlaunch.core.output;
 import jlaunch.api.ByteText;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
+import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
 
 /** The caller's stdout and stderr, which every job of this process shares, and jlaunch's own lines on them. */
@@ -14,14 +15,20 @@ public final class Console {
     final Sink err;
     final WriterThread fileThread = new WriterThread();
 
+    private final StandardStreams streams;
     private final WriterThread outThread = new WriterThread();
     private final WriterThread errThread = new WriterThread();
     private long sourcesGiven = 1;
     private boolean statusShown;
 
-    public Console(EventLoop loop) {
-        out = new Sink(loop, 1, outThread);
-        err = Fd.sameFile(1, 2) ? out : new Sink(loop, 2, errThread);
+    public Console(EventLoop loop, StandardStreams streams) {
+        this.streams = streams;
+        out = new Sink(loop, streams.out(), outThread);
+        err = Fd.sameFile(streams.out(), streams.err()) ? out : new Sink(loop, streams.err(), errThread);
+    }
+
+    public StandardStreams streams() {
+        return streams;
     }
 
     /** Prints "jlaunch: " and a message on stderr. */
@@ -37,7 +44,7 @@ public final class Console {
 
     /** Whether a status line would be seen, and would not get in another job's way. */
     public boolean showsStatus() {
-        return Fd.isTerminal(2) && !Fd.isBackgroundTerminal(2);
+        return Fd.isTerminal(streams.err()) && !Fd.isBackgroundTerminal(streams.err());
     }
 
     /** Shows a line on the terminal that the next one replaces. Wrapping is off meanwhile, so it stays one line. */

@@ -135,7 +135,12 @@ public final class Job {
         if (!streams.stdinLent() && streams.stdinRank() != WorldSpec.Streams.NO_RANK) {
             int[] readers = streams.stdinRank() < 0 ? world.nodes : new int[] {world.nodeOf(streams.stdinRank())};
             stdin = Optional.of(new StdinPump(
-                    session.loop(), session.cluster(), id, readers, error -> fail(Cause.MACHINE, SYSTEM, error)));
+                    session.loop(),
+                    session.console().streams().in(),
+                    session.cluster(),
+                    id,
+                    readers,
+                    error -> fail(Cause.MACHINE, SYSTEM, error)));
         }
         if (session.shared()) { // Waiting for slots does not count.
             startMillis = System.currentTimeMillis();

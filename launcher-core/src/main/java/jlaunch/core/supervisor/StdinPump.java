@@ -26,6 +26,7 @@ final class StdinPump {
     private static final int BACKGROUND_MILLIS = 200;
 
     private final EventLoop loop;
+    private final int fd;
     private final Nodes cluster;
     private final int job;
     private final Consumer<String> onError;
@@ -37,13 +38,15 @@ final class StdinPump {
     /** By chunk in flight, how many nodes have yet to take it. */
     private final Map<Long, Integer> awaited = new HashMap<>();
 
-    private final boolean terminal = Fd.isTerminal(0);
+    private final boolean terminal;
     private int[] nodes;
     private long sent;
     private volatile boolean stopped;
 
-    StdinPump(EventLoop loop, Nodes cluster, int job, int[] nodes, Consumer<String> onError) {
+    StdinPump(EventLoop loop, int fd, Nodes cluster, int job, int[] nodes, Consumer<String> onError) {
         this.loop = loop;
+        this.fd = fd;
+        terminal = Fd.isTerminal(fd);
         this.cluster = cluster;
         this.job = job;
         this.nodes = nodes;
@@ -101,11 +104,11 @@ final class StdinPump {
 
     private int read(byte[] buffer) {
         while (!stopped) {
-            Fd.awaitReadable(0, -1);
-            if (Fd.isBackgroundTerminal(0)) {
+            Fd.awaitReadable(fd, -1);
+            if (Fd.isBackgroundTerminal(fd)) {
                 Uninterruptibles.sleepUninterruptibly(BACKGROUND_MILLIS, TimeUnit.MILLISECONDS);
             } else if (!stopped) {
-                int count = Fd.read(0, buffer);
+                int count = Fd.read(fd, buffer);
                 if (count != -Errno.EAGAIN) {
                     return count;
                 }

@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class WorldStarter {
     private final Job job;
     private final Cluster cluster;
+    private final int stdin;
     private final Planner planner = new Planner();
     private int underWay;
 
     WorldStarter(Job job) {
         this.job = job;
         cluster = job.session.cluster();
+        stdin = job.session.console().streams().in();
     }
 
     /** Whether a world has been asked for, and neither started nor refused. */
@@ -101,7 +103,7 @@ final class WorldStarter {
 
         private LaunchPlan plan(Grant grant) {
             // A rank has a session of its own, where the kernel would let it read a terminal even from the background.
-            boolean lendable = request.stdinRank() >= 0 && !Fd.isBackgroundTerminal(0);
+            boolean lendable = request.stdinRank() >= 0 && !Fd.isBackgroundTerminal(stdin);
             return planner.plan(
                     request,
                     Objects.requireNonNull(mpi),
@@ -120,7 +122,7 @@ final class WorldStarter {
             World world = new World(plan);
             job.worlds.add(world);
             if (world.spec.streams().stdinLent()) {
-                cluster.lendStdin(job.id, 0);
+                cluster.lendStdin(job.id, stdin);
             }
             world.start(job.id, cluster);
             job.worlds.all().forEach(other -> world.meet(other, job.id, cluster));

@@ -3,56 +3,75 @@ package jlaunch.core.tasks;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
+import jlaunch.control.protocol.Caller;
+import jlaunch.core.cli.Layout;
 import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
-import jlaunch.core.cli.Shell;
 import jlaunch.core.cli.TaskLines;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
+import jlaunch.core.mode.Frontend;
+import jlaunch.core.mode.Mode;
+import jlaunch.core.site.Site;
 import jlaunch.core.supervisor.Session;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jlaunch --tasks}: checks every line of the file, starts all proxies once, and runs the tasks on them. */
-public final class Tasks {
+public final class Tasks implements Mode {
     private static final int MOST_ERRORS = 10;
 
-    private Tasks() {}
+    private final Frontend frontend;
+    private final Resources resources;
+    private final TaskRules rules;
+    private final SlotScheduler scheduler;
+    private final Optional<TextFile> file;
+    private final int total;
+    private final Optional<TaskLog> log;
+    private final boolean verbose;
+    private @Nullable TaskRun run;
 
-    public static int run(Shell shell, Options options, TaskLines lines, Resources resources) {
-        TaskRules rules = TaskRules.read(options, lines);
-        SlotScheduler scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.TASKS);
+    public Tasks(Frontend frontend, Options options, Caller caller, Site site) {
+        this.frontend = frontend;
+        resources = frontend.resources(options, caller, site, Layout.hosts(options));
+        rules = TaskRules.read(options, new TaskLines(options, caller, site));
+        scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.TASKS);
         String path = options.value(Option.TASKS).orElseThrow();
-        Optional<TextFile> file = path.equals("-") ? Optional.empty() : Optional.of(TextFile.read("task file", path));
-        int total = file.map(tasks -> check(tasks, rules, scheduler)).orElse(-1);
-        Optional<TaskLog> log = openLog(options, path, file, total);
+        file = path.equals("-") ? Optional.empty() : Optional.of(TextFile.read("task file", path));
+        total = file.isPresent() ? check(file.get(), rules, scheduler) : -1;
+        log = openLog(options, path, file, total);
+        verbose = options.isOn(Option.VERBOSE);
+    }
+
+    @Override
+    public void start() {
         rules.outputDirectory().ifPresent(Tasks::makeDirectory);
         log.ifPresent(TaskLog::begin);
-
-        OwnCluster cluster = shell.open(resources, scheduler, options.isOn(Option.VERBOSE));
+        OwnCluster cluster = frontend.open(resources, scheduler, verbose);
         TaskStream stream = new TaskStream();
-        List<Integer> status = new ArrayList<>();
-        TaskRun run = new TaskRun(
-                new Session(shell.loop(), cluster, shell.console(), true),
+        run = new TaskRun(
+                new Session(frontend.loop(), cluster, frontend.console(), true),
                 rules,
                 file.<TaskSource>map(TaskSource.OfFile::new).orElse(stream),
                 log,
                 new Tally(total),
                 resources.pool().totalSlots(),
-                ended -> {
-                    status.add(ended);
-                    cluster.close(shell.loop()::stop);
-                });
+                frontend::end);
         cluster.onProxySignal(run::signalled);
         cluster.reach(List.copyOf(resources.pool().slots().keySet()), run::start, run::halt);
         if (file.isEmpty()) {
-            stream.start(shell.loop(), run::fill, run::halt);
+            stream.start(frontend.loop(), run::fill, run::halt);
         }
-        shell.onSignal(run::signal);
-        shell.loop().run();
-        return shell.finish(status.getFirst());
+    }
+
+    @Override
+    public boolean signal(int signal) {
+        Objects.requireNonNull(run).signal(signal);
+        return true;
     }
 
     /** Returns the number of tasks, or throws the errors of the first few bad lines. */

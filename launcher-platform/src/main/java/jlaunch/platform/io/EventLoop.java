@@ -52,6 +52,16 @@ public final class EventLoop implements AutoCloseable {
         });
     }
 
+    /** The monotonic clock. State on the loop reads the time here, so that a simulation can set it. */
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    /** The wall clock, likewise. */
+    public long wallMillis() {
+        return System.currentTimeMillis();
+    }
+
     /** Runs a task after a delay. Time that the process spends suspended does not use up a deadline. */
     public Timer after(long millis, Runnable task) {
         Timer timer = new Timer(now() + millis * 1_000_000, timersMade++, task);

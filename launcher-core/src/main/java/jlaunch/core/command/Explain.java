@@ -1,4 +1,4 @@
-package jlaunch.core.cli;
+package jlaunch.core.command;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,10 +9,16 @@ import jlaunch.api.StartCommand;
 import jlaunch.api.Words;
 import jlaunch.control.fleet.Fleet;
 import jlaunch.control.protocol.App;
+import jlaunch.core.cli.Json;
+import jlaunch.core.cli.Option;
+import jlaunch.core.cli.Options;
+import jlaunch.core.cluster.Grant;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Scheduler;
 import jlaunch.core.map.ProcessMap;
+import jlaunch.core.mode.Frontend;
+import jlaunch.core.mode.Mode;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
@@ -23,40 +29,45 @@ import jlaunch.core.plan.Planner;
  * {@code --explain}: the plan of a launch, without its ranks. The variables depend on what the nodes report, so their
  * proxies are started, as in a run; everything else is shown even if they cannot be.
  */
-final class Explain {
+final class Explain implements Mode {
     /** Starting more proxies than this only to look would be a launch in itself. */
     private static final int MOST_PROBED = 256;
 
     /** Whoever asks is waiting for the map, which needs no node. */
     private static final int PATIENCE_SECONDS = 10;
 
-    private final Shell shell;
+    private final Frontend frontend;
     private final LaunchRequest request;
     private final Resources resources;
     private final MpiLibrary mpi;
+    private final boolean json;
+    private final List<StartCommand> commands;
     private ProcessMap map;
     private Optional<LaunchPlan> plan = Optional.empty();
     private String problem = "";
-    private int status;
 
-    Explain(Shell shell, LaunchRequest request, Resources resources) {
-        this.shell = shell;
+    Explain(Frontend frontend, LaunchRequest request, Resources resources, Options options) {
+        this.frontend = frontend;
         this.request = request;
         this.resources = resources;
         map = resources.pool().map(request.map());
         mpi = Planner.detect(request);
+        json = Json.isWanted("--explain", options.value(Option.EXPLAIN).orElse(""));
+        commands = commands();
     }
 
-    int run(String format) {
-        boolean json = Json.isWanted("--explain", format);
-        List<StartCommand> commands = commands();
+    @Override
+    public void start() {
         if (map.hosts().size() > MOST_PROBED) {
-            problem = "more than " + MOST_PROBED + " hosts; --doctor asks them all";
-        } else {
-            askNodes();
+            showWithoutNodes("more than " + MOST_PROBED + " hosts; --doctor asks them all", 0);
+            return;
         }
-        shell.console().print(json ? Json.text(json(commands)) + "\n" : String.join("\n", text(commands)) + "\n");
-        return shell.finish(status);
+        OwnCluster cluster = frontend.open(resources, Scheduler.alone(resources.pool()), false);
+        cluster.preview(request.map(), this::plan, error -> showWithoutNodes(error.reason(), 0));
+        frontend.loop().after(PATIENCE_SECONDS * 1000L, () -> {
+            String missing = Hostlist.fold(cluster.roster().missing());
+            showWithoutNodes(missing + " did not call back within " + PATIENCE_SECONDS + " s", 0);
+        });
     }
 
     private List<StartCommand> commands() {
@@ -66,41 +77,35 @@ final class Explain {
         return remote.isEmpty()
                 ? List.of()
                 : new Fleet(
-                                shell.loop(),
-                                shell.children(),
+                                frontend.loop(),
+                                frontend.children(),
                                 resources.subtree(0, remote),
                                 resources.launcher(),
                                 (_, _) -> {})
                         .commands();
     }
 
-    private void askNodes() {
-        OwnCluster cluster = shell.open(resources, Scheduler.alone(resources.pool()), false);
-        cluster.preview(
-                request.map(),
-                grant -> {
-                    try {
-                        map = grant.map();
-                        Planner.Wiring wiring = new Planner.Wiring(false, false, false);
-                        plan = Optional.of(new Planner().plan(request, mpi, grant, 0, Optional.empty(), wiring));
-                    } catch (LaunchException e) {
-                        problem = e.reason();
-                        status = e.category().exitStatus();
-                    }
-                    cluster.close(shell.loop()::stop);
-                },
-                error -> {
-                    problem = error.reason();
-                    cluster.close(shell.loop()::stop);
-                });
-        shell.loop().after(PATIENCE_SECONDS * 1000L, () -> {
-            if (!cluster.roster().missing().isEmpty() && problem.isEmpty()) {
-                problem = Hostlist.fold(cluster.roster().missing()) + " did not call back within " + PATIENCE_SECONDS
-                        + " s";
-                cluster.close(shell.loop()::stop);
-            }
-        });
-        shell.loop().run();
+    private void plan(Grant grant) {
+        try {
+            map = grant.map();
+            Planner.Wiring wiring = new Planner.Wiring(false, false, false);
+            plan = Optional.of(new Planner().plan(request, mpi, grant, 0, Optional.empty(), wiring));
+            show(0);
+        } catch (LaunchException e) {
+            showWithoutNodes(e.reason(), e.category().exitStatus());
+        }
+    }
+
+    private void showWithoutNodes(String why, int status) {
+        problem = why;
+        show(status);
+    }
+
+    private void show(int status) {
+        if (!frontend.hasEnded()) {
+            frontend.console().print((json ? Json.text(json(commands)) : String.join("\n", text(commands))) + "\n");
+            frontend.end(status);
+        }
     }
 
     private List<PlanText.Variable> variables() {

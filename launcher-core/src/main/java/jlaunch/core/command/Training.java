@@ -1,4 +1,4 @@
-package jlaunch.core.cli;
+package jlaunch.core.command;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,10 +1,14 @@
-package jlaunch.core.cli;
+package jlaunch.core.mode;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jlaunch.api.Hostlist;
 import jlaunch.control.protocol.Caller;
+import jlaunch.core.cli.Options;
+import jlaunch.core.cli.Requests;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
@@ -16,11 +20,16 @@ import jlaunch.core.site.Site;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Invocation;
+import jlaunch.platform.io.Join;
 import jlaunch.platform.io.SignalTrap;
+import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Signals;
 
-/** What every mode of the {@code jlaunch} command runs on: the event loop, the console, and the process's signals. */
-public final class Shell {
+/**
+ * The caller's side of the {@code jlaunch} command: its console and its signals. Every {@link Mode} goes through the one
+ * sequence here: start, run until it ends, close what it has opened, write out the last lines.
+ */
+public final class Frontend {
     private static final int PROGRESS_MILLIS = 1000;
 
     /** How long a reader gets for the last lines once a signal has asked jlaunch to end. */
@@ -30,15 +39,16 @@ public final class Shell {
     private final EventLoop loop;
     private final Children children;
     private final Console console;
+    private final List<Consumer<Runnable>> closers = new ArrayList<>();
     private IntConsumer onSignal = _ -> {};
     private long signalsSeen;
-    private boolean trapped;
+    private OptionalInt status = OptionalInt.empty();
 
-    Shell(Invocation invocation, EventLoop loop, Children children) {
+    public Frontend(Invocation invocation, EventLoop loop, Children children, StandardStreams streams) {
         this.invocation = invocation;
         this.loop = loop;
         this.children = children;
-        console = new Console(loop);
+        console = new Console(loop, streams);
     }
 
     public Invocation invocation() {
@@ -57,18 +67,51 @@ public final class Shell {
         return console;
     }
 
+    /** Runs a mode to its end, and returns the exit status. */
+    public int run(Mode mode) {
+        mode.start();
+        onSignal = signal -> {
+            if (!mode.signal(signal) && Signals.endsJobs(signal)) {
+                end(128 + signal);
+            }
+        };
+        trapSignals();
+        loop.run();
+        return finish(status.orElseThrow());
+    }
+
+    /** Ends the mode. Only the first call counts. */
+    public void end(int exitStatus) {
+        if (status.isEmpty()) {
+            status = OptionalInt.of(exitStatus);
+            Join all = new Join(closers.size() + 1, loop::stop);
+            closers.forEach(closer -> closer.accept(all));
+            loop.post(all);
+        }
+    }
+
+    public boolean hasEnded() {
+        return status.isPresent();
+    }
+
+    /** Has something closed at the mode's end. The closer runs its argument when it is done. */
+    public void closeAtEnd(Consumer<Runnable> closer) {
+        closers.add(closer);
+    }
+
     /** The allocation, and the way to its nodes. {@code hosts} are those given for all launches. */
     public Resources resources(Options options, Caller caller, Site site, List<HostEntry> hosts) {
         return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts));
     }
 
-    /** A cluster whose slow start shows on a terminal. */
+    /** A cluster whose slow start shows on a terminal, and that is closed at the mode's end. */
     public OwnCluster open(Resources resources, Scheduler scheduler, boolean verbose) {
         if (verbose) {
             console.say("resource manager " + resources.manager() + " (" + resources.reason() + "), launcher "
                     + resources.launcher().name());
         }
         OwnCluster cluster = new OwnCluster(loop, children, resources, scheduler, verbose ? console::say : _ -> {});
+        closeAtEnd(cluster::close);
         loop.after(PROGRESS_MILLIS, () -> showProgress(cluster.roster()));
         return cluster;
     }
@@ -88,12 +131,7 @@ public final class Shell {
      * Passes on the signals that ranks should get. Ctrl-Z becomes SIGSTOP, then stops this process too, and becomes
      * SIGCONT when that goes on.
      */
-    public void onSignal(IntConsumer handler) {
-        onSignal = handler;
-        if (trapped) {
-            return;
-        }
-        trapped = true;
+    private void trapSignals() {
         List<Integer> signals = new ArrayList<>(SignalTrap.FORWARDED);
         signals.add(Signals.TSTP);
         SignalTrap.install(loop, invocation, signals, signal -> {
@@ -110,18 +148,18 @@ public final class Shell {
     }
 
     /** Writes out what is left, and returns the status. */
-    public int finish(int status) {
+    private int finish(int exitStatus) {
         console.clearStatus();
         console.flush(loop::stop);
         onSignal = _ -> loop.stop();
-        if (signalsSeen != 0 || status == Outcome.TIMED_OUT) {
+        if (signalsSeen != 0 || exitStatus == Outcome.TIMED_OUT) {
             loop.after(LAST_LINES_MILLIS, loop::stop);
         }
         loop.run();
         // A shell only leaves its loop for a command that died of the Ctrl-C.
-        if (status == 128 + Signals.INT && (signalsSeen & 1L << Signals.INT) != 0) {
+        if (exitStatus == 128 + Signals.INT && (signalsSeen & 1L << Signals.INT) != 0) {
             Signals.sufferDefault(Signals.INT);
         }
-        return status;
+        return exitStatus;
     }
 }

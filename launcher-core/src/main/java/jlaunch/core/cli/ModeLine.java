@@ -1,0 +1,88 @@
+package jlaunch.core.cli;
+
+import java.util.List;
+import jlaunch.api.Environment;
+import jlaunch.api.LaunchException;
+import jlaunch.control.Version;
+
+/**
+ * A command line of {@code jlaunch} itself, and the mode that it asks for. Options that do not go with that mode have been
+ * refused.
+ *
+ * @param options the line's global ones, which also see the variables that it sets
+ */
+public record ModeLine(Kind kind, CommandLine line, Options options) {
+    /** The modes. */
+    public enum Kind {
+        HELP,
+        PROLOG,
+        DOCTOR,
+        TASKS,
+        KEEP,
+        EXPLAIN,
+        LAUNCH
+    }
+
+    public static ModeLine parse(List<String> words, Environment environment) {
+        CommandLine line = KeptOptions.inherit(CommandLine.parse(words, environment));
+        Options options = Apps.seeingOwnVariables(line.global(), environment);
+        return new ModeLine(kindOf(options, !line.segments().isEmpty()), line, options);
+    }
+
+    /** What {@code --help} or {@code --version} prints. */
+    public String help() {
+        return options.value(Option.HELP, Help::text).orElse("jlaunch " + Version.NUMBER + "\n");
+    }
+
+    /** The first program and its arguments, if there is one. */
+    public List<String> command() {
+        return line.segments().isEmpty()
+                ? List.of()
+                : line.segments().getFirst().command();
+    }
+
+    /** The options of {@code --keep}, which may also stand between it and its command. */
+    public Options keepOptions() {
+        return line.segments()
+                .getFirst()
+                .options()
+                .over(line.global().all())
+                .over(line.global().environment());
+    }
+
+    private static Kind kindOf(Options options, boolean hasProgram) {
+        if (options.has(Option.HELP) || options.has(Option.VERSION)) {
+            return Kind.HELP;
+        }
+        if (options.has(Option.PROLOG)) {
+            return Kind.PROLOG;
+        }
+        if (options.has(Option.STRICT) || (options.has(Option.COMPARE_SSH) && !options.has(Option.DOCTOR))) {
+            throw LaunchException.input("--strict goes with --prolog, and --compare-ssh with --doctor");
+        }
+        if (options.has(Option.DOCTOR)) {
+            return Kind.DOCTOR;
+        }
+        if (options.has(Option.TASKS) || options.has(Option.KEEP)) {
+            return kindOfMany(options, hasProgram);
+        }
+        for (Options.Given given : options.all()) {
+            if (given.option().section == Option.Section.MANY) {
+                throw LaunchException.input(given.spelled() + " goes with --tasks");
+            }
+        }
+        return options.has(Option.EXPLAIN) ? Kind.EXPLAIN : Kind.LAUNCH;
+    }
+
+    private static Kind kindOfMany(Options options, boolean hasProgram) {
+        boolean tasks = options.has(Option.TASKS);
+        if (options.has(Option.EXPLAIN) || (tasks && (options.has(Option.KEEP) || hasProgram))) {
+            throw LaunchException.input(
+                    "--tasks, --keep and --explain exclude each other, and --tasks takes no program");
+        }
+        if (!tasks && !hasProgram) {
+            throw LaunchException.input("--keep needs a command, such as a script or a shell");
+        }
+        return tasks ? Kind.TASKS : Kind.KEEP;
+    }
+}

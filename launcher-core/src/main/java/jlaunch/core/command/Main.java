@@ -1,0 +1,103 @@
+package jlaunch.core.command;
+
+import java.util.function.Supplier;
+import jlaunch.api.ByteText;
+import jlaunch.api.Environment;
+import jlaunch.api.LaunchException;
+import jlaunch.control.fleet.ProxyArguments;
+import jlaunch.control.protocol.Caller;
+import jlaunch.core.cli.Apps;
+import jlaunch.core.cli.CommandLine;
+import jlaunch.core.cli.ModeLine;
+import jlaunch.core.cli.Requests;
+import jlaunch.core.cluster.Resources;
+import jlaunch.core.doctor.Doctor;
+import jlaunch.core.keep.Keeper;
+import jlaunch.core.mode.Frontend;
+import jlaunch.core.mode.Mode;
+import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.prolog.Prolog;
+import jlaunch.core.site.Site;
+import jlaunch.core.site.SiteFiles;
+import jlaunch.core.tasks.Tasks;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.HeapTrimmer;
+import jlaunch.platform.io.Invocation;
+import jlaunch.platform.io.StandardStreams;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Limit;
+import jlaunch.platform.linux.Self;
+import jlaunch.proxy.node.ProxyMain;
+
+/** The {@code jlaunch} command: picks the mode, and prints an error once. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Invocation invocation = Invocation.read(arguments.length);
+        EventLoop loop = prepareProcess();
+        Self.exit(run(invocation, loop, new Children(loop, true)));
+    }
+
+    /** Takes the JVM over, and returns its event loop. */
+    static EventLoop prepareProcess() {
+        Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
+            System.err.println("jlaunch: internal error; please report it with the following");
+            error.printStackTrace();
+            Self.exit(LaunchException.Category.SYSTEM.exitStatus());
+        });
+        EventLoop loop = new EventLoop();
+        loop.onEveryTurn(new HeapTrimmer());
+        return loop;
+    }
+
+    static int run(Invocation invocation, EventLoop loop, Children children) {
+        try {
+            if (invocation.arguments().indexOf(ProxyArguments.MODE) == 0) {
+                return ProxyMain.run(invocation, loop, children);
+            }
+            return dispatch(new Frontend(invocation, loop, children, StandardStreams.OWN));
+        } catch (LaunchException e) {
+            byte[] line = ByteText.encode("jlaunch: " + e.reason() + "\n");
+            Fd.writeFully(StandardStreams.OWN.err(), line, 0, line.length);
+            return e.category().exitStatus();
+        }
+    }
+
+    private static int dispatch(Frontend frontend) {
+        Environment environment = frontend.invocation().environment();
+        ModeLine asked = ModeLine.parse(frontend.invocation().arguments(), environment);
+        if (asked.kind() == ModeLine.Kind.PROLOG) { // It answers to a scheduler, and has a deadline of its own.
+            return Prolog.run(asked.options(), asked.command(), environment);
+        }
+        if (asked.kind() == ModeLine.Kind.HELP) {
+            return frontend.run(() -> {
+                frontend.console().print(asked.help());
+                frontend.end(0);
+            });
+        }
+        Caller caller = Caller.current(Apps.withoutStale(environment));
+        Limit.NOFILE.setSoft(Limit.NOFILE.hard());
+        return frontend.run(mode(frontend, asked, caller, SiteFiles.load(environment)));
+    }
+
+    private static Mode mode(Frontend frontend, ModeLine asked, Caller caller, Site site) {
+        CommandLine line = asked.line();
+        if (asked.kind() == ModeLine.Kind.DOCTOR) {
+            return new Doctor(frontend, line, caller, site);
+        }
+        if (asked.kind() == ModeLine.Kind.TASKS) {
+            return new Tasks(frontend, line.global(), caller, site);
+        }
+        if (asked.kind() == ModeLine.Kind.KEEP) {
+            return new Keeper(frontend, asked, caller, site);
+        }
+        LaunchRequest request = Requests.launch(line, caller, site);
+        Supplier<Resources> resources = () ->
+                frontend.resources(asked.options(), caller, site, request.map().allHosts());
+        return asked.kind() == ModeLine.Kind.EXPLAIN
+                ? new Explain(frontend, request, resources.get(), asked.options())
+                : new SingleLaunch(frontend, request, resources);
+    }
+}
