@@ -3,6 +3,8 @@ package jlaunch.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is particular to {@code --keep}. The adapter contract and the failure tests run inside it too. */
 class KeepIT {
@@ -59,6 +61,19 @@ class KeepIT {
         assertThat(result.lines())
                 .startsWith("137", "137")
                 .endsWith("jlaunch: the jlaunch --keep around this launch has ended");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TERM, -, 143", "TERM, '', 143", "HUP, -, 129"})
+    void ranksGetOneSignalAndTheirGracePeriodThoughTheScriptDiesAtOnce(String signal, String group, int status) {
+        Result result = Place.PRETEND_NODES.run("""
+                echo 'trap "echo $PMI_RANK >>got" TERM HUP; enrol; sleep 600 & wait; sleep .5; echo saved' >app
+                echo 'jlaunch -n 3 bash app >out; echo not reached' >script
+                setsid jlaunch --keep bash script & job=$!
+                await all_ready; kill -%s -- %s$job; wait $job; echo $?; all_gone && sort got; await has_lines 3 out
+                """.formatted(signal, group));
+
+        assertThat(result.succeeded().lines()).containsExactly("" + status, "0", "1", "2");
     }
 
     @Test

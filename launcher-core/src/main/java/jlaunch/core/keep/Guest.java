@@ -14,6 +14,7 @@ import jlaunch.core.cluster.Cluster;
 import jlaunch.core.map.MapRequest;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Signals;
 
 /**
  * The keeper's side of one attached launch: passes its commands to the proxies and their events back. If the launch
@@ -29,6 +30,7 @@ final class Guest implements Channel.Listener, Cluster.Tenant {
     /** By node, how many of the job's worlds run there. */
     private final TreeMap<Integer, Integer> running = new TreeMap<>();
 
+    private boolean ending;
     private boolean hungUp;
 
     Guest(EventLoop loop, Cluster cluster, int socket, int stdin, Consumer<Guest> onGone) {
@@ -43,6 +45,17 @@ final class Guest implements Channel.Listener, Cluster.Tenant {
         cluster.send(Ints.toArray(running.keySet()), new Command.Signal(job, signal));
     }
 
+    /** Asks the launch to end as it would for this signal, with its own grace period, unless it is ending already. */
+    void dismiss(int signal) {
+        if (running.isEmpty() && !hungUp) { // It has no ranks to wait for, and must not get any.
+            channel.close();
+            closed(channel, Channel.HUNG_UP);
+        } else if (!ending && !hungUp) {
+            // As from a proxy, so that it counts as one with the same signal to the launch itself.
+            passOn(running.firstKey(), new Event.Signalled(signal));
+        }
+    }
+
     @Override
     public void received(Channel from, byte[] payload) {
         Decoder in = new Decoder(payload);
@@ -55,6 +68,8 @@ final class Guest implements Channel.Listener, Cluster.Tenant {
             for (int i = 0; i < nodes.length && command instanceof Command.Start; i++) {
                 running.merge(nodes[i], 1, Integer::sum);
             }
+            ending |= command instanceof Command.Stop
+                    || (command instanceof Command.Signal signal && Signals.endsJobs(signal.signal()));
             cluster.send(nodes, command);
         } else if (kind == KeptMessage.LEND_STDIN) {
             cluster.lendStdin(job, stdin);

@@ -3,6 +3,7 @@ package jlaunch.core.keep;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
@@ -19,6 +20,7 @@ import jlaunch.core.cluster.SlotScheduler;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
 import jlaunch.core.site.Site;
+import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
@@ -30,7 +32,8 @@ import jlaunch.platform.linux.Spawn;
 
 /**
  * {@code jlaunch --keep}: starts all proxies, runs a command, lets the launches inside it attach, and ends everything
- * when the command ends. The socket is in the abstract namespace, so it leaves no file, and admits only this user.
+ * when the command ends. Launches that outlive it, as they do when a signal kills a script, first get their grace
+ * period. The socket is in the abstract namespace, so it leaves no file, and admits only this user.
  */
 public final class Keeper implements Mode {
     /** Where the command has the lifeline that kills it if the keeper is killed; above what scripts redirect. */
@@ -46,6 +49,8 @@ public final class Keeper implements Mode {
     private final int listener = Sockets.listenLocal(socketName);
     private final Set<Guest> guests = new HashSet<>();
     private int pid;
+    private OptionalInt status = OptionalInt.empty();
+    private int endingSignal = Signals.TERM;
 
     /** The command gets the caller's environment, directory and limits, and shares its terminal. */
     public Keeper(Frontend frontend, ModeLine asked, Caller outside, Site site) {
@@ -98,7 +103,31 @@ public final class Keeper implements Mode {
         }
         Fd.killOnHangUp(lifeline.theirs(), pid);
         Fd.close(lifeline.theirs());
-        frontend.children().watch(pid, exit -> frontend.end(exit.status()));
+        frontend.children().watch(pid, this::commandEnded);
+    }
+
+    private void commandEnded(Children.Exit exit) {
+        status = OptionalInt.of(exit.status());
+        int signal = Signals.endsJobs(exit.signal()) ? exit.signal() : endingSignal;
+        List.copyOf(guests).forEach(guest -> guest.dismiss(signal));
+        endIfAlone();
+    }
+
+    private void endIfAlone() {
+        if (guests.isEmpty()) {
+            status.ifPresent(frontend::end);
+        }
+    }
+
+    private void admit(OwnCluster cluster, int socket, int stdin) {
+        Guest guest = new Guest(loop, cluster, socket, stdin, gone -> {
+            guests.remove(gone);
+            endIfAlone();
+        });
+        guests.add(guest);
+        if (status.isPresent()) {
+            guest.dismiss(endingSignal);
+        }
     }
 
     private void fail(int status, String message) {
@@ -112,9 +141,10 @@ public final class Keeper implements Mode {
     public boolean signal(int signal) {
         if (signal == Signals.STOP || signal == Signals.CONT) { // Stopped with them, it could not pass on their word.
             guests.forEach(guest -> guest.signal(signal));
-        } else if (pid > 0 && !frontend.hasEnded() && !isFromTerminal(signal)) {
+        } else if (pid > 0 && status.isEmpty() && !isFromTerminal(signal)) {
             Signals.send(pid, signal);
         }
+        endingSignal = Signals.endsJobs(signal) ? signal : endingSignal;
         return pid > 0;
     }
 
@@ -133,7 +163,7 @@ public final class Keeper implements Mode {
                 int stdin = Sockets.receiveDescriptor(socket);
                 if (stdin >= 0) {
                     greeting[0].release();
-                    guests.add(new Guest(loop, cluster, socket, stdin, guests::remove));
+                    admit(cluster, socket, stdin);
                 } else if (stdin != -Errno.EAGAIN) {
                     greeting[0].close();
                 }
