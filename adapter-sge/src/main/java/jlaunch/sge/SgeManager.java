@@ -9,6 +9,7 @@ import java.util.Optional;
 import jlaunch.api.Allocation;
 import jlaunch.api.Environment;
 import jlaunch.api.HostSlots;
+import jlaunch.api.PrologContext;
 import jlaunch.api.ResourceManager;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
@@ -110,5 +111,15 @@ public final class SgeManager implements ResourceManager {
     @Override
     public List<String> nodeVariables() {
         return NODE_VARIABLES;
+    }
+
+    /** A task that qrsh starts is told of no host but its own, though the job has others. */
+    @Override
+    public Optional<PrologContext> prologContext(Environment environment) {
+        return environment
+                .get("JOB_ID")
+                .map(job -> PrologContext.of(
+                                job + "/" + environment.get("SGE_TASK_ID").orElse(""))
+                        .withHostsHidden(environment.has("QRSH_PORT")));
     }
 }

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import jlaunch.api.Allocation;
 import jlaunch.api.Environment;
 import jlaunch.api.HostSlots;
+import jlaunch.api.PrologContext;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.StartCommand;
 import org.junit.jupiter.api.Test;
@@ -112,5 +113,12 @@ class SgeManagerTest {
                 .startsWith("qrsh", "-inherit", "-noshell", "node2", "/bin/sh", "-c")
                 .endsWith("/a b/proxy", "--node", "node2")
                 .doesNotContain("-V");
+    }
+
+    @Test
+    void aPrologIsToldThatATaskOfQrshCannotSeeTheJobsOtherHosts() throws IOException {
+        PrologContext job = PrologContext.of("2/undefined");
+        assertThat(new SgeManager().prologContext(recorded("mpi-16"))).contains(job);
+        assertThat(new SgeManager().prologContext(recorded("task"))).contains(job.withHostsHidden(true));
     }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import jlaunch.api.Allocation;
 import jlaunch.api.Environment;
 import jlaunch.api.HostSlots;
+import jlaunch.api.PrologContext;
 import jlaunch.api.ResourceManager;
 
 /** Reads the allocation under sbatch and salloc, inside a step, and in a prolog. */
@@ -84,5 +85,10 @@ public final class SlurmManager implements ResourceManager {
     @Override
     public List<String> nodeVariables() {
         return NODE_VARIABLES;
+    }
+
+    @Override
+    public Optional<PrologContext> prologContext(Environment environment) {
+        return SlurmProlog.read(environment);
     }
 }

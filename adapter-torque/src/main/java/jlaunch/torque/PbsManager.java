@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import jlaunch.api.Allocation;
 import jlaunch.api.Environment;
+import jlaunch.api.PrologContext;
 import jlaunch.api.ResourceManager;
 
 /**
@@ -60,5 +61,10 @@ public final class PbsManager implements ResourceManager {
     @Override
     public List<String> nodeVariables() {
         return List.of("PBS_NODENUM", "PBS_VNODENUM", "PBS_TASKNUM", "PBS_MOMPORT", "PBS_JOBDIR");
+    }
+
+    @Override
+    public Optional<PrologContext> prologContext(Environment environment) {
+        return environment.get("PBS_JOBID").map(PrologContext::of);
     }
 }

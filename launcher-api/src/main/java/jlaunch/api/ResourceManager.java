@@ -34,6 +34,14 @@ public interface ResourceManager {
         return List.of();
     }
 
+    /**
+     * What {@code --prolog} needs to know, or nothing if this is not one of this manager's hooks. The first manager that
+     * answers is believed. Runs no scheduler command.
+     */
+    default Optional<PrologContext> prologContext(Environment environment) {
+        return Optional.empty();
+    }
+
     /** What an administrator does so that this manager's jobs may lock any amount of memory. */
     default String lockedMemoryFix() {
         return "lift the limit in the scheduler's daemon on the node (LimitMEMLOCK=infinity), and restart it";

@@ -1,6 +1,7 @@
 package jlaunch.core.prolog;
 
 import com.google.common.base.Ascii;
+import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.HostSlots;
 import jlaunch.api.LaunchException;
+import jlaunch.api.PrologContext;
 import jlaunch.api.ResourceManager;
 import jlaunch.api.Words;
 import jlaunch.control.fleet.Plugins;
@@ -47,13 +49,20 @@ public final class Prolog {
     private final boolean root = Self.uid() == 0;
     private final Environment original;
     private final Environment environment;
+    private final List<ResourceManager> managers;
+    private final PrologContext context;
     private final String host;
 
     private Prolog(Options options, Environment given) {
         this.options = options;
         original = given;
         environment = FilledVariables.without(given);
-        host = environment.get("SLURMD_NODENAME").orElseGet(Self::hostName);
+        managers = new Plugins(forPlugins()).managers();
+        context = managers.stream()
+                .flatMap(manager -> manager.prologContext(environment).stream())
+                .findFirst()
+                .orElse(PrologContext.of(""));
+        host = context.nodeName().orElseGet(Self::hostName);
     }
 
     /** Runs the role given as {@code --prolog=ROLE} or as the next word; any other words are the scheduler's. */
@@ -65,7 +74,7 @@ public final class Prolog {
                     : DEADLINE_SECONDS;
             watch(seconds, strict ? NODE_PROBLEM : 0);
             Prolog prolog = new Prolog(options, environment);
-            if (exports(options.value(Option.PROLOG).orElse(""), words, environment)) {
+            if (prolog.exports(options.value(Option.PROLOG).orElse(""), words)) {
                 prolog.export();
                 return 0;
             }
@@ -76,7 +85,7 @@ public final class Prolog {
         }
     }
 
-    private static boolean exports(String role, List<String> words, Environment environment) {
+    private boolean exports(String role, List<String> words) {
         String first = role.isEmpty() && !words.isEmpty() ? words.getFirst() : Ascii.toLowerCase(role);
         if (first.equals("check") || first.equals("export")) {
             return first.equals("export");
@@ -84,8 +93,7 @@ public final class Prolog {
         if (!role.isEmpty()) {
             throw LaunchException.input("--prolog takes check or export, not " + Words.excerpt(role));
         }
-        return environment.has("SLURM_TASK_PID")
-                || environment.get("SLURM_SCRIPT_CONTEXT").equals(Optional.of("prolog_task"));
+        return context.beforeTask();
     }
 
     /** A sick driver can block a read of sysfs for ever. */
@@ -113,7 +121,7 @@ public final class Prolog {
         List<String> hosts = new ArrayList<>(List.of(host));
         String manager = "none";
         int slots = 0;
-        for (ResourceManager candidate : new Plugins(forPlugins()).managers()) {
+        for (ResourceManager candidate : managers) {
             Optional<Allocation> allocation = detect(candidate);
             if (allocation.isPresent()) {
                 manager = candidate.name();
@@ -128,20 +136,19 @@ public final class Prolog {
                 break;
             }
         }
-        Task task = new Task(environment);
-        if (hosts.size() == 1 && task.mayHaveOtherNodes(slots)) {
+        if (hosts.size() == 1 && (slots == 0 || context.hostsHidden())) {
             hosts.add("");
         }
         FabricRequest.Node node = FabricRequest.Node.of(
                 host,
                 FabricProbe.probe(sysroot()),
-                task.localRanks().orElse(Math.max(1, slots)),
+                context.localRank().map(PrologContext.LocalRank::count).orElse(Math.max(1, slots)),
                 slots == 0 ? OptionalInt.empty() : OptionalInt.of(slots));
         FabricPlan plan = FabricChoice.choose(request(node, manager, environment), hosts);
-        if (task.isFirstOnNode()) {
+        if (context.localRank().filter(rank -> rank.index() > 0).isEmpty()) {
             plan.warnings().forEach(Prolog::say);
         }
-        write(1, task.instructions(plan, FilledVariables.names(original)));
+        write(1, Exports.lines(plan, context.localRank(), FilledVariables.names(original)));
     }
 
     /** A task on another node may inherit the name of a host file that only the job's first node has. */
@@ -161,8 +168,15 @@ public final class Prolog {
                 user,
                 SiteFiles.read(siteFiles()),
                 options.value(Option.FABRIC, Fabric::named),
-                new Task(environment).jobKey(),
+                jobKey(),
                 FabricRequest.memlockFix(manager, forPlugins()));
+    }
+
+    /** Nodes cannot agree on a random key without talking, so each derives the same one. */
+    private String jobKey() {
+        return Hashing.murmur3_128()
+                .hashBytes(ByteText.encode(context.launch()))
+                .toString();
     }
 
     private Environment forPlugins() {

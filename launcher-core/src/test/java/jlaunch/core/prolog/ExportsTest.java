@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FilledVariables;
@@ -14,18 +15,16 @@ import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricRequest;
 import org.junit.jupiter.api.Test;
 
-class TaskTest {
-    private final Task task = new Task(Environment.of(Map.of()));
-
+class ExportsTest {
     @Test
     void oneNodeOfSeveralNeverFallsBackAlone() {
         FabricRequest sick = new Cluster()
                 .nodes("n1", adapter("mlx5_0", Fabric.INFINIBAND, DOWN))
                 .request();
 
-        assertThat(task.instructions(FabricChoice.choose(sick, List.of("n1")), List.of()))
+        assertThat(Exports.lines(FabricChoice.choose(sick, List.of("n1")), Optional.empty(), List.of()))
                 .contains("export FI_PROVIDER=tcp\n");
-        assertThat(task.instructions(FabricChoice.choose(sick, List.of("n1", "n2")), List.of()))
+        assertThat(Exports.lines(FabricChoice.choose(sick, List.of("n1", "n2")), Optional.empty(), List.of()))
                 .doesNotContain("tcp", "ob1");
     }
 
@@ -36,7 +35,7 @@ class TaskTest {
                 .site("env: {A: \"x\\nexport B=1\", C: two words}")
                 .request();
 
-        assertThat(task.instructions(FabricChoice.choose(request), List.of("OLD")))
+        assertThat(Exports.lines(FabricChoice.choose(request), Optional.empty(), List.of("OLD")))
                 .startsWith("unset OLD\nexport C=two words\nexport JLAUNCH_FILLED=C:");
     }
 
