@@ -134,12 +134,14 @@ class TasksIT {
     @Test
     void thousandsOfTasksLeaveDescriptorsAndThreadsFlat() {
         Result result = new LocalShell().run("""
-                look="-n 2 sh -c 'test \\$PMI_RANK = 1 || { sleep .2; echo \\$(ls /proc/\\$PPID/fd | wc -l) \\$(ls /proc/\\$PPID/task | wc -l); }'"
+                look="-n 2 sh -c 'test \\$PMI_RANK = 1 || { sleep .2; echo \\$(ls /proc/\\$PPID/fd | wc -l) \\$(cat /proc/\\$PPID/task/*/comm | grep -vc worker); ls /proc/\\$PPID/task | wc -l >threads; }'"
                 { echo "$look"; echo "$look"; yes echo | head -2000; echo "$look"; } >tasks
-                jlaunch -hosts localhost:2 --tasks tasks | grep .
+                jlaunch -hosts localhost:2 --tasks tasks | grep .; cat threads
                 """).succeeded();
 
-        assertThat(result.lines()).hasSize(3);
+        assertThat(result.lines()).hasSize(4);
+        // The pool has as many workers as were ever busy at once, which varies.
+        assertThat(Integer.parseInt(result.lines().getLast())).isLessThan(32);
         assertThat(result.lines().get(2)).isEqualTo(result.lines().get(1));
     }
 }

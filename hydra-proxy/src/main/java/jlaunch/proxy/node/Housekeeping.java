@@ -2,42 +2,57 @@ package jlaunch.proxy.node;
 
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import jlaunch.api.ProxyRequest;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
 import jlaunch.proxy.pmix.PmixHost;
+import org.jspecify.annotations.Nullable;
 
 /** What a proxy sets up before its first job so that nothing outlives it, and takes down at its end. */
 final class Housekeeping {
     /** In every rank's environment, so that its descendants can be told from those of other jobs. */
     static final String MARK = "JLAUNCH_JOB";
 
-    final int devNull = Fd.open("/dev/null", Fd.O_RDWR);
     final Scratch scratch;
-    final Janitor janitor;
+    final Janitor janitor = new Janitor();
     final PmixHost pmix;
 
     private final Node node;
     private final String token = HexFormat.of().formatHex(Self.randomBytes(8));
-    private final long sinceTicks;
-    private final Strays all;
-    private final Runnable dismissOrphan;
+    private volatile @Nullable Begun begun;
 
+    /** @param all the strays of every job */
+    private record Begun(int devNull, long sinceTicks, Strays all, Runnable dismissOrphan) {}
+
+    /** Blocks, but changes nothing on the node yet. */
     Housekeeping(Node node) {
         this.node = node;
+        scratch = new Scratch(node.loop(), node.environment(), token);
+        pmix = new PmixHost(node.loop(), node.number(), node.host(), this::ownDirectory, this::marked);
+    }
+
+    /** Call it off the loop, before each world. Only the first call does anything. */
+    synchronized void begin() {
+        if (begun != null) {
+            return;
+        }
         Fd.hideAllFromChildren();
-        scratch = new Scratch(node.environment(), token);
+        int devNull = Fd.open("/dev/null", Fd.O_RDWR);
         String mark = MARK + "=" + token;
-        dismissOrphan = node.environment().has(ProxyRequest.KILLED_AS_A_TREE)
+        Runnable dismissOrphan = node.environment().has(ProxyRequest.KILLED_AS_A_TREE)
                 ? Janitor.startOrphan(mark, scratch, devNull)
                 : () -> {};
         // Not earlier: what ssh left in the background while the proxies started is the user's.
         Self.adoptOrphans();
-        janitor = new Janitor(node, mark, scratch, devNull);
-        sinceTicks = Proc.stat(janitor.pid()).map(Proc.Stat::started).orElse(Long.MAX_VALUE);
-        all = straysAfter(janitor.pid());
-        pmix = new PmixHost(node.loop(), node.number(), node.host(), this::ownDirectory, this::marked);
+        int pid = janitor.start(node, mark, scratch, devNull);
+        long sinceTicks = Proc.stat(pid).map(Proc.Stat::started).orElse(Long.MAX_VALUE);
+        begun = new Begun(devNull, sinceTicks, new Strays(node, pid, sinceTicks), dismissOrphan);
+    }
+
+    int devNull() {
+        return Objects.requireNonNull(begun).devNull;
     }
 
     /** Whether a process carries a mark that starts like this. */
@@ -46,7 +61,12 @@ final class Housekeeping {
     }
 
     private List<Integer> marked() {
-        return all.candidates().stream().filter(pid -> isMarked(pid, token)).toList();
+        Begun made = begun;
+        return made == null
+                ? List.of()
+                : made.all.candidates().stream()
+                        .filter(pid -> isMarked(pid, token))
+                        .toList();
     }
 
     /** No job has the number 0. */
@@ -60,14 +80,20 @@ final class Housekeeping {
     }
 
     Strays straysAfter(int pid) {
-        return new Strays(node, pid, sinceTicks);
+        return new Strays(node, pid, Objects.requireNonNull(begun).sinceTicks);
     }
 
     void close(Runnable then) {
-        all.sweep((_, _) -> true, () -> {
-            scratch.removeAll();
-            dismissOrphan.run();
-            janitor.dismiss(then);
-        });
+        Begun made = begun;
+        if (made == null) {
+            scratch.removeAll(then);
+            return;
+        }
+        made.all.sweep(
+                (_, _) -> true,
+                () -> scratch.removeAll(() -> {
+                    made.dismissOrphan.run();
+                    janitor.dismiss(then);
+                }));
     }
 }

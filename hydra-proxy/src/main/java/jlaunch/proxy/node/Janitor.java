@@ -12,6 +12,7 @@ import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Signals;
 import jlaunch.platform.linux.Sockets;
 import jlaunch.platform.linux.Spawn;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An idle shell beside the ranks ({@code lib/janitor}), with two uses. If the proxy is killed, it removes the proxy's
@@ -22,20 +23,31 @@ final class Janitor implements Connection.Listener {
     /** A scheduler's signal reaches all of a job's processes within this time. */
     private static final long SAME_SIGNAL_NANOS = 1_000_000_000L;
 
-    private final int pid;
-    private final Connection connection;
     private final Map<Integer, Long> lastSeen = new HashMap<>();
     private Runnable onGone = () -> {};
-    private boolean gone;
+    private @Nullable Connection connection;
+    private int pid;
 
-    /** {@code mark} starts the environment entry that all of this proxy's ranks carry. */
-    Janitor(Node node, String mark, Scratch scratch, int devNull) {
+    /**
+     * Starts it, off the loop, and returns its pid.
+     *
+     * @param mark starts the environment entry that all of this proxy's ranks carry
+     */
+    int start(Node node, String mark, Scratch scratch, int devNull) {
         Fd.Pair socket = Sockets.pair();
-        pid = start("child", socket, mark, scratch, devNull);
-        connection = new Connection(node.loop(), socket.ours(), this);
-        node.children().watch(pid, _ -> {
-            gone = true;
-            connection.close();
+        return node.children()
+                .start(
+                        () -> spawn("child", socket, mark, scratch, devNull),
+                        child -> started(node, child, socket.ours()));
+    }
+
+    private void started(Node node, int child, int socket) {
+        Connection opened = new Connection(node.loop(), socket, this);
+        connection = opened;
+        pid = child;
+        node.children().watch(child, _ -> {
+            connection = null;
+            opened.close();
             onGone.run();
         });
     }
@@ -46,11 +58,11 @@ final class Janitor implements Connection.Listener {
      */
     static Runnable startOrphan(String mark, Scratch scratch, int devNull) {
         Fd.Pair socket = Sockets.pair();
-        Spawn.awaitChild(start("orphan", socket, mark, scratch, devNull));
+        Spawn.awaitChild(spawn("orphan", socket, mark, scratch, devNull));
         return () -> Fd.write(socket.ours(), new byte[] {'\n'}, 0, 1);
     }
 
-    private static int start(String role, Fd.Pair socket, String mark, Scratch scratch, int devNull) {
+    private static int spawn(String role, Fd.Pair socket, String mark, Scratch scratch, int devNull) {
         String script = Invocation.installation() + "/lib/janitor";
         List<String> arguments = new ArrayList<>(List.of(script, role, mark));
         arguments.addAll(scratch.roots());
@@ -67,18 +79,16 @@ final class Janitor implements Connection.Listener {
         return pid;
     }
 
-    int pid() {
-        return pid;
-    }
-
     boolean justSaw(int signal) {
-        connection.readPending();
+        if (connection != null) {
+            connection.readPending();
+        }
         Long seen = lastSeen.get(signal);
         return seen != null && System.nanoTime() - seen < SAME_SIGNAL_NANOS;
     }
 
     void dismiss(Runnable then) {
-        if (gone) {
+        if (connection == null) {
             then.run();
         } else {
             onGone = then;

@@ -11,6 +11,7 @@ import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
+import jlaunch.platform.io.Gate;
 import jlaunch.platform.io.SignalTrap;
 import jlaunch.platform.linux.Signals;
 import jlaunch.proxy.pmi.Attendance;
@@ -27,11 +28,14 @@ final class NodeJob implements Command.ForJob.Handler {
     final int id;
     final Uplink uplink;
     final InputFeed stdin;
+    /** Shut while ranks are being started, so that all of them get each signal and all of the input. */
+    final Gate starting = new Gate();
 
     private final Runnable onEnded;
     private final Map<Integer, NodeWorld> worlds = new LinkedHashMap<>();
     private final List<String> pmixWorlds = new ArrayList<>();
     private final Deadline graceEnd;
+    private final Gate tidying = new Gate();
     private boolean scheduled;
 
     NodeJob(Node node, Housekeeping housekeeping, int id, Runnable onEnded) {
@@ -44,6 +48,7 @@ final class NodeJob implements Command.ForJob.Handler {
         graceEnd = new Deadline(node.loop());
     }
 
+    /** Takes over {@code lentStdin}, unless that is -1. */
     void start(WorldSpec spec, NodeSetup setup, int lentStdin) {
         scheduled = spec.scheduled();
         int ranksBefore = 0;
@@ -52,7 +57,9 @@ final class NodeJob implements Command.ForJob.Handler {
         }
         NodeWorld world = new NodeWorld(this, spec);
         worlds.put(spec.number(), world);
-        world.start(new WorldStart(this, world, setup, ranksBefore, lentStdin));
+        WorldStart start = new WorldStart(this, world, setup, ranksBefore, lentStdin);
+        world.starting(start);
+        tidying.pass(start::run);
     }
 
     @Override
@@ -67,7 +74,7 @@ final class NodeJob implements Command.ForJob.Handler {
 
     @Override
     public void input(Command.Input input) {
-        stdin.feed(input.data());
+        starting.pass(() -> stdin.feed(input.data()));
     }
 
     @Override
@@ -82,7 +89,7 @@ final class NodeJob implements Command.ForJob.Handler {
 
     @Override
     public void signal(Command.Signal command) {
-        passOn(command.signal());
+        starting.pass(() -> passOn(command.signal()));
     }
 
     @Override
@@ -135,15 +142,21 @@ final class NodeJob implements Command.ForJob.Handler {
 
     void worldEnded(int number, List<Integer> statuses) {
         worlds.remove(number);
-        if (worlds.isEmpty()) {
-            graceEnd.clear();
-            pmixWorlds.forEach(housekeeping.pmix::remove);
-            housekeeping.scratch.remove(id);
+        Event ended = new Event.Ended(id, number, statuses);
+        if (!worlds.isEmpty()) {
+            send(ended);
+            return;
         }
-        send(new Event.Ended(id, number, statuses));
-        if (worlds.isEmpty()) {
-            onEnded.run();
-        }
+        graceEnd.clear();
+        pmixWorlds.forEach(housekeeping.pmix::remove);
+        tidying.hold(); // A world that is spawned meanwhile needs the same folders.
+        housekeeping.scratch.remove(id, () -> {
+            send(ended);
+            if (worlds.isEmpty()) {
+                onEnded.run();
+            }
+            tidying.release();
+        });
     }
 
     private void passOn(int signal) {

@@ -34,6 +34,7 @@ final class NodeWorld {
     private static final int MOST_LATE_BYTES = 4 << 20;
 
     private enum Stage {
+        STARTING,
         RUNNING,
         /** The ranks have died of SIGTERM, but others in their process groups are still acting on it. */
         SAVING,
@@ -53,11 +54,13 @@ final class NodeWorld {
     private final Deadline linger;
     private final Deadline patience;
     private final Runnable afterExit = this::advance;
+    private @Nullable WorldStart start;
     private @Nullable Strays strays;
-    private Stage stage = Stage.RUNNING;
+    private Stage stage = Stage.STARTING;
     private int openPipes;
     private int fewestInitsReported = Integer.MAX_VALUE;
     private boolean stopping;
+    private boolean discarding;
     private boolean patient;
     private boolean hinted;
 
@@ -83,8 +86,16 @@ final class NodeWorld {
         return attendance;
     }
 
-    void start(WorldStart start) {
-        start.run();
+    void starting(WorldStart begun) {
+        start = begun;
+        job.starting.hold();
+    }
+
+    /** No more ranks will start. */
+    void startEnded() {
+        start = null;
+        stage = Stage.RUNNING;
+        job.starting.release();
         advance();
     }
 
@@ -96,7 +107,13 @@ final class NodeWorld {
         }
         ranks.put(number, rank);
         openPipes += 2;
-        job.node.children().watch(pid, exit -> exited(rank, exit));
+        job.node.children().watch(pid, exit -> job.starting.pass(() -> exited(rank, exit)));
+        if (stopping) {
+            rank.signal(patient ? Signals.TERM : Signals.KILL);
+        }
+        if (discarding) {
+            discardOutput();
+        }
     }
 
     List<Phase> phases() {
@@ -136,10 +153,14 @@ final class NodeWorld {
         patient = signal == Signals.TERM;
         patience.clear();
         signal(signal);
+        if (start != null) {
+            start.cancel();
+        }
         advance();
     }
 
     void discardOutput() {
+        discarding = true;
         forEachPipe(OutputPipe::discard);
     }
 

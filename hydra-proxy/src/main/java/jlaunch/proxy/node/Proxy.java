@@ -3,11 +3,13 @@ package jlaunch.proxy.node;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.platform.linux.Fd;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +27,21 @@ public final class Proxy implements Command.ForProxy.Handler {
     private @Nullable Runnable onClosed;
     private boolean closing;
 
+    /** What the proxy finds out about its node before it takes commands. */
+    private record Probed(NodeReport report, Housekeeping housekeeping) {}
+
     public Proxy(Node node) {
         this.node = node;
-        node.launcher().accept(new Event.Ready(node.machine().report()));
+        node.loop().offload(() -> new Probed(node.machine().report(), new Housekeeping(node)), this::ready, this::lost);
+    }
+
+    private void ready(Probed probed) {
+        housekeeping = probed.housekeeping;
+        node.launcher().accept(new Event.Ready(probed.report));
+    }
+
+    private void lost(LaunchException e) {
+        node.launcher().accept(new Event.Lost(node.host() + ": " + e.reason()));
     }
 
     /** Gives the proxy a descriptor, to keep, that is to be the stdin of a job that starts next. */
@@ -37,7 +51,11 @@ public final class Proxy implements Command.ForProxy.Handler {
 
     @Override
     public void examine(Command.Examine command) {
-        node.launcher().accept(new Event.Examined(node.machine().examine()));
+        node.loop()
+                .offload(
+                        node.machine()::examine,
+                        report -> node.launcher().accept(new Event.Examined(report)),
+                        this::lost);
     }
 
     @Override
@@ -53,7 +71,7 @@ public final class Proxy implements Command.ForProxy.Handler {
         if (job == null) {
             answer.accept(Call.Result.REFUSED);
         } else {
-            job.housekeeping.pmix.fetch(command.call(), answer);
+            job.starting.pass(() -> job.housekeeping.pmix.fetch(command.call(), answer));
         }
     }
 
@@ -78,23 +96,11 @@ public final class Proxy implements Command.ForProxy.Handler {
         int id = start.job();
         NodeSetup setup = setups.remove(id);
         Integer stdin = lentStdin.remove(id);
-        try {
-            if (housekeeping == null) {
-                housekeeping = new Housekeeping(node);
-            }
-            Housekeeping kept = housekeeping;
-            if (!closing) {
-                jobs.computeIfAbsent(id, _ -> new NodeJob(node, kept, id, () -> ended(id)))
-                        .start(start.world(), setup == null ? NodeSetup.NONE : setup, stdin == null ? -1 : stdin);
-            }
-        } catch (LaunchException e) {
-            int world = start.world().number();
-            node.launcher().accept(new Event.NodeFailed(id, e.category().exitStatus(), e.reason()));
-            node.launcher().accept(new Event.Ended(id, world, List.of()));
-        } finally {
-            if (stdin != null) {
-                Fd.close(stdin);
-            }
+        if (!closing) {
+            jobs.computeIfAbsent(id, _ -> new NodeJob(node, Objects.requireNonNull(housekeeping), id, () -> ended(id)))
+                    .start(start.world(), setup == null ? NodeSetup.NONE : setup, stdin == null ? -1 : stdin);
+        } else if (stdin != null) {
+            Fd.close(stdin);
         }
     }
 

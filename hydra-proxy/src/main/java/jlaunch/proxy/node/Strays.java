@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Proc;
-import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Signals;
 
 /**
@@ -32,26 +31,9 @@ final class Strays {
         this.sinceTicks = sinceTicks;
     }
 
-    /** Kills the strays that pass a test of pid and session, then runs the action. */
+    /** Kills the strays that pass a test of pid and session, which runs off the loop; then runs the action. */
     void sweep(BiPredicate<Integer, Integer> belongs, Runnable then) {
-        if (!killSome(belongs)) {
-            then.run();
-            return;
-        }
-        Deadline patience = new Deadline(node.loop());
-        patience.set(PATIENCE_MILLIS, then);
-        sweepOnNextExit(belongs, patience, then);
-    }
-
-    private void sweepOnNextExit(BiPredicate<Integer, Integer> belongs, Deadline patience, Runnable then) {
-        node.children().onNextExit(() -> {
-            if (patience.isSet() && killSome(belongs)) {
-                sweepOnNextExit(belongs, patience, then);
-            } else if (patience.isSet()) {
-                patience.clear();
-                then.run();
-            }
-        });
+        new Sweep(belongs, then).scan();
     }
 
     /** At least the processes that this covers. */
@@ -60,13 +42,12 @@ final class Strays {
     }
 
     private boolean killSome(BiPredicate<Integer, Integer> belongs) {
-        int self = Self.pid();
         boolean any = false;
         for (int pid : candidates()) {
-            Optional<Proc.Stat> stat = node.children().isWatched(pid) ? Optional.empty() : Proc.stat(pid);
+            Optional<Proc.Stat> stat =
+                    node.children().isWatched(pid) || !Proc.isChild(pid) ? Optional.empty() : Proc.stat(pid);
             // An older child came with the process, as in "exec jlaunch > >(tee log)".
             if (stat.isPresent()
-                    && stat.get().parent() == self
                     && stat.get().started() >= sinceTicks
                     && belongs.test(pid, stat.get().session())) {
                 if (stat.get().group() == pid) {
@@ -77,5 +58,42 @@ final class Strays {
             }
         }
         return any;
+    }
+
+    /** Scans again after each child's end, until a scan finds nothing or patience runs out. */
+    private final class Sweep {
+        private final BiPredicate<Integer, Integer> belongs;
+        private final Runnable afterExit = this::childEnded;
+        private final Deadline patience = new Deadline(node.loop());
+        private boolean scanning;
+        private boolean endedDuringScan;
+
+        Sweep(BiPredicate<Integer, Integer> belongs, Runnable then) {
+            this.belongs = belongs;
+            patience.set(PATIENCE_MILLIS, then);
+        }
+
+        void scan() {
+            scanning = true;
+            endedDuringScan = false;
+            node.children().onNextExit(afterExit);
+            node.loop().offload(() -> killSome(belongs), this::scanned, _ -> scanned(false));
+        }
+
+        private void scanned(boolean found) {
+            scanning = false;
+            if (patience.isSet() && !found) {
+                patience.expire();
+            } else if (endedDuringScan) {
+                childEnded();
+            }
+        }
+
+        private void childEnded() {
+            endedDuringScan = true;
+            if (patience.isSet() && !scanning) {
+                scan();
+            }
+        }
     }
 }

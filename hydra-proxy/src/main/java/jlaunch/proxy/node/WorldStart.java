@@ -5,6 +5,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
@@ -13,6 +17,7 @@ import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.control.protocol.RankLimits;
 import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
@@ -22,9 +27,15 @@ import jlaunch.proxy.rank.Placement;
 import jlaunch.proxy.rank.RankStarter;
 import jlaunch.proxy.rank.Wiring;
 
-/** Starts a world's ranks on this node: works out what each gets, checks all that can be checked, and then spawns. */
+/**
+ * Starts a world's ranks on this node, in three steps. Off the loop it prepares what they share and checks all that can
+ * be checked; on the loop it works out what each gets for itself; and off the loop again it spawns them.
+ */
 final class WorldStart {
     private static final int SPARE_DESCRIPTORS = 32;
+
+    /** How long a cancelled start is waited for. One that takes longer hangs on a file server. */
+    private static final int CANCEL_MILLIS = 1000;
 
     private final NodeJob job;
     private final NodeWorld world;
@@ -33,8 +44,32 @@ final class WorldStart {
     private final NodeSetup setup;
     private final int ranksBefore;
     private final int lentStdin;
-    private int next;
-    private int blamed;
+    private final Deadline patience;
+    /** The descriptors that the ranks get as stdin, to be closed once they have. */
+    private final List<Integer> stdins = new ArrayList<>();
+
+    private volatile boolean cancelled;
+    private boolean ended;
+
+    /** What the ranks share. There is a starter for each app. */
+    private record Prepared(Map<Integer, RankStarter> starters, Placement placement, List<Event.Notice> notices) {}
+
+    /** What one rank gets for itself. */
+    private record Order(int local, Map<String, String> variables, int stdin) {}
+
+    /** A rank that cannot be started. */
+    private static final class Refused extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        final int rank;
+        final int status;
+
+        Refused(int rank, RankStarter.Refusal why) {
+            super(why.getMessage(), why);
+            this.rank = rank;
+            status = why.status();
+        }
+    }
 
     WorldStart(NodeJob job, NodeWorld world, NodeSetup setup, int ranksBefore, int lentStdin) {
         this.job = job;
@@ -44,46 +79,95 @@ final class WorldStart {
         this.lentStdin = lentStdin;
         spec = world.spec();
         ranks = world.localRanks();
-    }
-
-    /** A failure ends the job, in the name of the rank that it concerns. */
-    void run() {
-        try {
-            startAll();
-            job.send(new Event.Started(job.id, spec.number()));
-        } catch (RankStarter.Refusal e) {
-            job.uplink.abort(spec.number(), blamed, e.status(), String.valueOf(e.getMessage()));
-        } catch (LaunchException e) {
-            job.uplink.failNode(e);
+        patience = new Deadline(job.node.loop());
+        if (lentStdin >= 0) {
+            stdins.add(lentStdin);
         }
     }
 
-    private void startAll() {
+    void run() {
+        step(() -> {
+            if (spec.pmix().offered()) {
+                job.housekeeping.pmix.prepareFor(spec);
+            }
+            offload(this::prepare, this::order);
+        });
+    }
+
+    /** Starts no more ranks. */
+    void cancel() {
+        if (!cancelled) {
+            cancelled = true;
+            patience.set(CANCEL_MILLIS, this::end);
+        }
+    }
+
+    /** Takes a step on the loop. A failure ends the job, in the name of the rank that it concerns. */
+    private void step(Runnable action) {
+        try {
+            if (!cancelled) {
+                action.run();
+                return;
+            }
+        } catch (Refused e) {
+            job.uplink.abort(spec.number(), e.rank, e.status, String.valueOf(e.getMessage()));
+        } catch (LaunchException e) {
+            job.uplink.failNode(e);
+        }
+        finish();
+    }
+
+    /** Takes a step off the loop, and with its result or its failure the next one. */
+    private <T> void offload(Supplier<T> work, Consumer<T> next) {
+        job.node.loop().<Runnable>offload(() -> attempt(work, next), this::step, job.uplink::failNode);
+    }
+
+    private static <T> Runnable attempt(Supplier<T> work, Consumer<T> next) {
+        try {
+            T result = work.get();
+            return () -> next.accept(result);
+        } catch (Refused | LaunchException e) {
+            return () -> {
+                throw e;
+            };
+        }
+    }
+
+    private void finish() {
+        stdins.forEach(Fd::close);
+        end();
+    }
+
+    private void end() {
+        if (!ended) {
+            ended = true;
+            patience.clear();
+            world.startEnded();
+        }
+    }
+
+    private Prepared prepare() {
+        job.housekeeping.begin();
         long needed = (long) ranks.size() * Wiring.DESCRIPTORS + SPARE_DESCRIPTORS;
         if (needed > Limit.NOFILE.soft()) {
             throw LaunchException.input(ranks.size() + " ranks need " + needed + " open files, but the hard limit is "
                     + Limit.NOFILE.soft() + " (ulimit -Hn)");
         }
         RankLimits limits = RankLimits.of(spec.caller());
-        if (!limits.shortfalls().isEmpty()) {
-            job.uplink.notice(
-                    Event.Notice.Kind.WARNING,
-                    "the hard limits are below your soft limits: " + String.join("; ", limits.shortfalls()));
-        }
         Map<String, String> settings = settings();
-        if (spec.pmix().offered()) {
-            job.housekeeping.pmix.prepareFor(spec);
-        }
         RankEnvironment layers = new RankEnvironment(
                 spec, job.node.environment(), Self.hostName(), job.node.inLauncher(), Spawn::exists);
         Map<Integer, RankStarter> starters = new LinkedHashMap<>();
         List<Map<String, String>> shared = new ArrayList<>();
         for (int rank : ranks) {
-            blamed = rank;
-            starters.computeIfAbsent(spec.appOf(rank), app -> {
-                shared.add(layers.of(spec.apps().get(app), settings));
-                return new RankStarter(spec.apps().get(app), spec.caller(), limits.changes(), shared.getLast());
-            });
+            try {
+                starters.computeIfAbsent(spec.appOf(rank), app -> {
+                    shared.add(layers.of(spec.apps().get(app), settings));
+                    return new RankStarter(spec.apps().get(app), spec.caller(), limits.changes(), shared.getLast());
+                });
+            } catch (RankStarter.Refusal e) {
+                throw new Refused(rank, e);
+            }
         }
         Placement placement = new Placement(
                 job.node.machine(),
@@ -92,15 +176,20 @@ final class WorldStart {
                 Environment.of(shared.getFirst()),
                 ranksBefore,
                 ranks.size());
-        if (spec.pmix().offered()) {
-            job.offerPmix(spec, ranks, ranksBefore, placement::locality, world.attendance());
+        return new Prepared(starters, placement, notices(limits, placement));
+    }
+
+    private List<Event.Notice> notices(RankLimits limits, Placement placement) {
+        List<Event.Notice> notices = new ArrayList<>();
+        if (!limits.shortfalls().isEmpty()) {
+            String text = "the hard limits are below your soft limits: " + String.join("; ", limits.shortfalls());
+            notices.add(new Event.Notice(job.id, text, Event.Notice.Kind.WARNING));
         }
-        Fd.hideAllFromChildren();
-        starters.forEach((app, starter) -> starter.inPlace(() -> {
-            for (; next < ranks.size() && spec.appOf(ranks.get(next)) == app; next++) {
-                startRank(starter, placement, next);
-            }
-        }));
+        for (int local = 0; local < ranks.size() && spec.binding().report(); local++) {
+            String rank = "rank " + spec.label(ranks.get(local)) + " on " + job.node.host();
+            notices.add(new Event.Notice(job.id, rank + ": " + placement.describe(local), Event.Notice.Kind.REPORT));
+        }
+        return notices;
     }
 
     private Map<String, String> settings() {
@@ -130,29 +219,57 @@ final class WorldStart {
         return settings;
     }
 
-    private void startRank(RankStarter starter, Placement placement, int local) {
-        int rank = ranks.get(local);
-        blamed = rank;
-        Map<String, String> own = identity(rank, local);
-        placement.addVariables(local, own);
-        if (spec.binding().report()) {
-            job.uplink.notice(
-                    Event.Notice.Kind.REPORT,
-                    "rank " + spec.label(rank) + " on " + job.node.host() + ": " + placement.describe(local));
+    private void order(Prepared prepared) {
+        prepared.notices.forEach(job::send);
+        if (spec.pmix().offered()) {
+            job.offerPmix(spec, ranks, ranksBefore, prepared.placement::locality, world.attendance());
         }
+        List<Order> orders = new ArrayList<>();
+        for (int local = 0; local < ranks.size(); local++) {
+            Map<String, String> own = identity(ranks.get(local), local);
+            prepared.placement.addVariables(local, own);
+            orders.add(new Order(local, own, stdinOf(ranks.get(local))));
+        }
+        offload(() -> spawnAll(prepared, orders), _ -> {
+            job.send(new Event.Started(job.id, spec.number()));
+            finish();
+        });
+    }
+
+    private int stdinOf(int rank) {
         int target = spec.streams().stdinRank();
         boolean reads = target == rank || target == WorldSpec.Streams.ALL_RANKS;
-        int piped = reads && !spec.streams().stdinLent() ? job.stdin.open(rank) : -1;
-        int stdin = piped >= 0 ? piped : reads && lentStdin >= 0 ? lentStdin : job.housekeeping.devNull;
-        try (Wiring wiring = new Wiring(spec.streams())) {
-            world.started(rank, placement.applying(local, () -> starter.start(own, stdin, wiring)), wiring);
+        if (reads && !spec.streams().stdinLent()) {
+            stdins.add(job.stdin.open(rank));
+            return stdins.getLast();
+        }
+        return reads && lentStdin >= 0 ? lentStdin : job.housekeeping.devNull();
+    }
+
+    private List<Order> spawnAll(Prepared prepared, List<Order> orders) {
+        Fd.hideAllFromChildren();
+        for (int i = 0; i < orders.size() && !cancelled; i++) {
+            spawn(prepared, orders.get(i));
+        }
+        return orders;
+    }
+
+    private void spawn(Prepared prepared, Order order) {
+        int rank = ranks.get(order.local);
+        RankStarter starter = Objects.requireNonNull(prepared.starters.get(spec.appOf(rank)));
+        Wiring wiring = new Wiring(spec.streams());
+        IntSupplier start = () -> starter.start(order.variables, order.stdin, wiring);
+        try {
+            job.node.children().start(() -> prepared.placement.applying(order.local, start), pid -> {
+                if (ended) {
+                    wiring.discard();
+                } else {
+                    world.started(rank, pid, wiring);
+                }
+            });
         } catch (RuntimeException e) {
-            job.stdin.close(rank);
-            throw e;
-        } finally {
-            if (piped >= 0) {
-                Fd.close(piped);
-            }
+            wiring.discard();
+            throw e instanceof RankStarter.Refusal refusal ? new Refused(rank, refusal) : e;
         }
     }
 

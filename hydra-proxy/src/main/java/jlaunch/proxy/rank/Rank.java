@@ -33,11 +33,10 @@ public final class Rank {
             PmiWorld world) {
         this.number = number;
         this.pid = pid;
-        Fd.killOnHangUp(wiring.take(Wiring.LIFELINE_FD).theirs(), -pid);
-        lifeline = wiring.take(Wiring.LIFELINE_FD).ours();
-        stdout = new OutputPipe(loop, wiring.take(1).ours(), streams, outputs.apply(false));
-        stderr = new OutputPipe(loop, wiring.take(2).ours(), streams, outputs.apply(true));
-        pmi = new Connection(loop, wiring.take(Wiring.PMI_FD).ours(), new Requests(world, number));
+        lifeline = wiring.take(Wiring.LIFELINE_FD);
+        stdout = new OutputPipe(loop, wiring.take(1), streams, outputs.apply(false));
+        stderr = new OutputPipe(loop, wiring.take(2), streams, outputs.apply(true));
+        pmi = new Connection(loop, wiring.take(Wiring.PMI_FD), new Requests(world, number));
     }
 
     public int number() {

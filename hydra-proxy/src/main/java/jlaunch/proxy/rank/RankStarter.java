@@ -11,7 +11,7 @@ import jlaunch.platform.linux.Limit;
 import jlaunch.platform.linux.ProgramSearch;
 import jlaunch.platform.linux.Spawn;
 
-/** Starts the processes of one app on this node: in its directory, with the caller's umask and limits. */
+/** Starts the processes of one app on this node: in its directory, with the caller's umask and limits. It blocks. */
 public final class RankStarter {
     /** A program or directory that a rank cannot have, with the status that a shell would give. */
     public static final class Refusal extends RuntimeException {
@@ -51,12 +51,6 @@ public final class RankStarter {
         program = found.path();
     }
 
-    /** Runs the action, which starts ranks, if the app's directory can still be entered. */
-    public void inPlace(Runnable action) {
-        checkDirectory();
-        action.run();
-    }
-
     private void checkDirectory() {
         int errno = Spawn.whyNotEnterable(app.directory());
         if (errno != 0) {
@@ -87,6 +81,7 @@ public final class RankStarter {
             String lacking = "its interpreter is missing, or its first line ends in a carriage return";
             throw cannotRun(-pid, pid == -Errno.ENOENT ? lacking : Errno.text(-pid));
         }
+        wiring.started(pid);
         return pid;
     }
 

@@ -24,7 +24,7 @@ public final class TopologyFile {
     private final Map<String, Optional<String>> paths = new HashMap<>();
 
     /** The path of the file as this libhwloc writes it; nothing if it cannot, and ranks discover for themselves. */
-    public Optional<String> path(String library) {
+    public synchronized Optional<String> path(String library) {
         String state = library + Self.affinity() + Proc.text("/sys/devices/system/cpu/online");
         return paths.computeIfAbsent(
                 state,

@@ -9,8 +9,8 @@ import jlaunch.platform.linux.PseudoTerminal;
 import jlaunch.platform.linux.Sockets;
 import jlaunch.platform.linux.Spawn;
 
-/** The pipes and socket of a rank that is about to start. Closing it closes the child's ends, and ours unless taken. */
-public final class Wiring implements AutoCloseable {
+/** The pipes and socket of a rank that is about to start. Our ends go to the {@link Rank}, or are closed. */
+public final class Wiring {
     /** Out of the way of shell scripts, which redirect 3 to 9 freely. */
     public static final int PMI_FD = 20;
 
@@ -21,7 +21,7 @@ public final class Wiring implements AutoCloseable {
 
     private final Map<Integer, Fd.Pair> pairs = new HashMap<>();
     private final WorldSpec.Streams streams;
-    private boolean taken;
+    private boolean started;
 
     public Wiring(WorldSpec.Streams streams) {
         this.streams = streams;
@@ -38,18 +38,24 @@ public final class Wiring implements AutoCloseable {
         }
     }
 
-    /** Both ends of what the child has as this descriptor. Our ends are now the caller's to close. */
-    Fd.Pair take(int childFd) {
-        taken = true;
-        return Objects.requireNonNull(pairs.get(childFd));
+    /** Arms the lifeline, and closes the child's ends. */
+    void started(int pid) {
+        started = true;
+        Fd.killOnHangUp(Objects.requireNonNull(pairs.get(LIFELINE_FD)).theirs(), -pid);
+        pairs.values().forEach(pair -> Fd.close(pair.theirs()));
     }
 
-    @Override
-    public void close() {
+    /** Our end of what the child has as this descriptor, which is now the caller's to close. */
+    int take(int childFd) {
+        return Objects.requireNonNull(pairs.get(childFd)).ours();
+    }
+
+    /** For a rank that did not start, or is not wanted any more: closing the lifeline kills it. */
+    public void discard() {
         for (Fd.Pair pair : pairs.values()) {
-            Fd.close(pair.theirs());
-            if (!taken) {
-                Fd.close(pair.ours());
+            Fd.close(pair.ours());
+            if (!started) {
+                Fd.close(pair.theirs());
             }
         }
     }

@@ -5,8 +5,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
 import jlaunch.platform.linux.Signals;
 import jlaunch.platform.linux.Spawn;
 
@@ -32,10 +37,17 @@ public final class Children {
 
     private final EventLoop loop;
     private final boolean ownsProcess;
-    private final Map<Integer, Consumer<Exit>> watched = new HashMap<>();
+    private final Map<Integer, Consumer<Exit>> watched = new ConcurrentHashMap<>();
     private final Set<Runnable> awaitingAnyExit = new LinkedHashSet<>();
     private final Semaphore newChildren = new Semaphore(0);
+    private final AtomicInteger starting = new AtomicInteger();
+    private final AtomicLong reaped = new AtomicLong();
+    /** Ends that reached the loop during a start, and so may be ahead of the news of their own start. */
+    private final Map<Integer, Early> early = new HashMap<>();
+
     private boolean reaping;
+
+    private record Early(Exit exit, long number) {}
 
     /**
      * @param ownsProcess whether jlaunch has the JVM to itself. One thread then waits for every child, adopted ones too.
@@ -46,7 +58,37 @@ public final class Children {
         this.ownsProcess = ownsProcess;
     }
 
-    /** Call it in the same turn of the loop that started the child. */
+    /**
+     * Starts a child, on a thread that may block. If that gives a pid, {@code started} gets it on the loop, and should
+     * {@link #watch} it. Returns the pid, or minus errno.
+     */
+    public int start(IntSupplier spawn, IntConsumer started) {
+        long reapedBefore = reaped.get();
+        starting.incrementAndGet();
+        int pid = -1;
+        try {
+            pid = spawn.getAsInt();
+            return pid;
+        } finally {
+            int result = pid;
+            loop.post(() -> settle(result, reapedBefore, started));
+        }
+    }
+
+    private void settle(int pid, long reapedBefore, IntConsumer started) {
+        Early end = early.remove(pid);
+        if (starting.decrementAndGet() == 0) {
+            early.clear();
+        }
+        if (pid > 0) {
+            started.accept(pid);
+        }
+        if (end != null && end.number > reapedBefore) { // An earlier one is of another process with that pid.
+            ended(pid, end.exit, end.number);
+        }
+    }
+
+    /** Call it in the same turn of the loop that learnt of the child. */
     public void watch(int pid, Consumer<Exit> onExit) {
         watched.put(pid, onExit);
         if (!ownsProcess) {
@@ -66,6 +108,7 @@ public final class Children {
         return ownsProcess;
     }
 
+    /** Any thread may ask. */
     public boolean isWatched(int pid) {
         return watched.containsKey(pid);
     }
@@ -82,19 +125,22 @@ public final class Children {
         }
     }
 
-    private boolean report(long reaped) {
-        if (reaped >= 0) {
-            loop.post(() -> ended((int) (reaped >> 32), new Exit((int) reaped)));
+    private boolean report(long child) {
+        if (child >= 0) {
+            long number = reaped.incrementAndGet();
+            loop.post(() -> ended((int) (child >> 32), new Exit((int) child), number));
         }
-        return reaped >= 0;
+        return child >= 0;
     }
 
-    private void ended(int pid, Exit exit) {
+    private void ended(int pid, Exit exit, long number) {
         List<Runnable> waiting = List.copyOf(awaitingAnyExit);
         awaitingAnyExit.clear();
         Consumer<Exit> onExit = watched.remove(pid);
         if (onExit != null) {
             onExit.accept(exit);
+        } else if (starting.get() > 0) {
+            early.put(pid, new Early(exit, number));
         }
         waiting.forEach(Runnable::run);
     }

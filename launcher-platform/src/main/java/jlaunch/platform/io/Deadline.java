@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Deadline {
     private final EventLoop loop;
     private EventLoop.@Nullable Timer timer;
+    private Runnable due = () -> {};
 
     public Deadline(EventLoop loop) {
         this.loop = loop;
@@ -14,10 +15,16 @@ public final class Deadline {
     /** Replaces whatever was pending. */
     public void set(long millis, Runnable task) {
         clear();
-        timer = loop.after(millis, () -> {
-            timer = null;
-            task.run();
-        });
+        due = task;
+        timer = loop.after(millis, this::expire);
+    }
+
+    /** Runs now what is pending, if anything is. */
+    public void expire() {
+        if (timer != null) {
+            clear();
+            due.run();
+        }
     }
 
     public boolean isSet() {

@@ -148,16 +148,26 @@ public final class Fd {
         Libc.fcntl.call(readEnd, F_SETFL, O_ASYNC);
     }
 
-    /** Marks every descriptor past stderr close-on-exec: the JVM's own, and those that jlaunch inherited. */
+    /**
+     * Before Linux 5.11, marks every descriptor past stderr close-on-exec: the JVM's own, and those that jlaunch
+     * inherited. Since then each child does that for itself, which also covers a file that another thread just opened.
+     */
     public static void hideAllFromChildren() {
-        if (Libc.syscall.call(SYS_CLOSE_RANGE, 3, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC) == 0) {
-            return;
-        }
-        for (int fd : allOpen()) { // Before Linux 5.11.
+        for (int fd : marksRanges() ? List.<Integer>of() : allOpen()) {
             if (fd > 2) {
                 Libc.fcntl.call(fd, F_SETFD, 1);
             }
         }
+    }
+
+    static void hideAllFrom(Prelude child) {
+        if (marksRanges()) {
+            child.add(Libc.syscall, SYS_CLOSE_RANGE, 3, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC);
+        }
+    }
+
+    private static boolean marksRanges() {
+        return Libc.syscall.call(SYS_CLOSE_RANGE, Integer.MAX_VALUE, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC) == 0;
     }
 
     public static List<Integer> allOpen() {

@@ -75,6 +75,7 @@ enum Libc {
     tcgetpgrp,
     umask,
     unsetenv,
+    waitid,
     waitpid,
     write;
 

@@ -13,6 +13,8 @@ import jlaunch.api.Words;
 /** Reads {@code /proc}. What cannot be read, because its process is gone, reads as empty. */
 public final class Proc {
     private static final int MOST_PROBES = 2000;
+    private static final int P_PID = 1;
+    private static final int EXITED_NOHANG_NOWAIT = 4 | 1 | 0x1000000;
 
     private Proc() {}
 
@@ -59,6 +61,11 @@ public final class Proc {
                         Integer.parseInt(fields.get(2)),
                         Integer.parseInt(fields.get(3)),
                         Long.parseLong(fields.get(19))));
+    }
+
+    /** Whether a process is this one's child, without opening a file. */
+    public static boolean isChild(int pid) {
+        return Libc.waitid.call(P_PID, pid, NativeBuffer.scratch(128).address(), EXITED_NOHANG_NOWAIT) == 0;
     }
 
     public static List<Integer> all() {

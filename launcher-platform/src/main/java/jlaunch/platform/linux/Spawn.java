@@ -108,6 +108,7 @@ public final class Spawn {
         if (ownSession) {
             prelude.add(Libc.setsid);
         }
+        Fd.hideAllFrom(prelude);
         descriptors.forEach((target, source) -> prelude.add(Libc.dup2, outOfTheWay(source, copies), target));
         if (umask >= 0) {
             prelude.add(Libc.umask, umask);
