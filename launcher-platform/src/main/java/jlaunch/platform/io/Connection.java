@@ -3,7 +3,6 @@ package jlaunch.platform.io;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import jlaunch.platform.linux.Errno;
-import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.NativeBuffer;
 
 /** A non-blocking socket or pipe on the event loop. Writes queue up; what arrives goes to a listener. */
@@ -21,6 +20,7 @@ public final class Connection {
         default void drained() {}
     }
 
+    private final Kernel kernel;
     private final int fd;
     private final EventLoop.Watch watch;
     private final Listener listener;
@@ -30,6 +30,7 @@ public final class Connection {
     private boolean closing;
 
     public Connection(EventLoop loop, int fd, Listener listener) {
+        kernel = loop.kernel();
         this.fd = fd;
         this.listener = listener;
         this.watch = loop.watch(fd, this::ready);
@@ -98,7 +99,7 @@ public final class Connection {
         int count = 0;
         while (hasBacklog() && count >= 0) {
             byte[] first = queue.element();
-            count = Fd.write(fd, first, sentOfFirst, first.length - sentOfFirst);
+            count = kernel.write(fd, first, sentOfFirst, first.length - sentOfFirst);
             sentOfFirst += Math.max(count, 0);
             if (sentOfFirst == first.length) {
                 queue.remove();
@@ -111,7 +112,7 @@ public final class Connection {
 
     private boolean read() {
         NativeBuffer buffer = NativeBuffer.scratch(READ_SIZE);
-        int count = Fd.read(fd, buffer, 0, READ_SIZE);
+        int count = kernel.read(fd, buffer, 0, READ_SIZE);
         if (count > 0) {
             listener.received(buffer.get(0, count));
         } else if (count != -Errno.EAGAIN) {

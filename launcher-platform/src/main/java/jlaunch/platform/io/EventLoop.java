@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jlaunch.api.LaunchException;
 import jlaunch.platform.linux.Epoll;
-import jlaunch.platform.linux.Fd;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ public final class EventLoop implements AutoCloseable {
 
     private static final int TASKS_BETWEEN_POLLS = 1024;
 
-    private final Epoll epoll = new Epoll();
+    private final Kernel kernel;
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final TreeSet<Timer> timers = new TreeSet<>();
@@ -32,34 +31,39 @@ public final class EventLoop implements AutoCloseable {
     private long suspendedNanos;
     private boolean stopped;
 
+    public EventLoop() {
+        this(new LinuxKernel());
+    }
+
+    public EventLoop(Kernel kernel) {
+        this.kernel = kernel;
+    }
+
+    public Kernel kernel() {
+        return kernel;
+    }
+
     /** Runs a task soon, after those posted before it. Any thread may call this. */
     public void post(Runnable task) {
         tasks.add(task);
         if (asleep.compareAndSet(true, false)) {
-            epoll.wake();
+            kernel.wake();
         }
     }
 
     /** Does work that may block on another thread, and passes on its result or its failure on the loop. */
     public <T> void offload(Supplier<T> work, Consumer<T> done, Consumer<LaunchException> failed) {
-        Threads.lend(() -> {
-            try {
-                T result = work.get();
-                post(() -> done.accept(result));
-            } catch (LaunchException e) {
-                post(() -> failed.accept(e));
-            }
-        });
+        new Lane(this).offload(work, done, failed);
     }
 
     /** The monotonic clock. State on the loop reads the time here, so that a simulation can set it. */
     public long nanoTime() {
-        return System.nanoTime();
+        return kernel.nanoTime();
     }
 
     /** The wall clock, likewise. */
     public long wallMillis() {
-        return System.currentTimeMillis();
+        return kernel.wallMillis();
     }
 
     /** Runs a task after a delay. Time that the process spends suspended does not use up a deadline. */
@@ -95,7 +99,7 @@ public final class EventLoop implements AutoCloseable {
             beforeSleep.run();
             int ready = stopped ? 0 : sleep();
             for (int i = 0; i < ready && !stopped; i++) {
-                int fd = epoll.ready(i);
+                int fd = kernel.ready(i);
                 Watch watch = fd < watches.length ? watches[fd] : null;
                 if (watch != null && watch.interest != 0) {
                     watch.onReady.run();
@@ -114,7 +118,7 @@ public final class EventLoop implements AutoCloseable {
 
     @Override
     public void close() {
-        epoll.close();
+        kernel.close();
     }
 
     private int sleep() {
@@ -122,7 +126,7 @@ public final class EventLoop implements AutoCloseable {
         long nanos = timers.isEmpty() ? -1 : Math.max(0, timers.first().due - start);
         asleep.set(true);
         int millis = !tasks.isEmpty() ? 0 : nanos < 0 ? -1 : (int) Math.min(1 << 30, Math.ceilDiv(nanos, 1_000_000));
-        int ready = epoll.await(millis);
+        int ready = kernel.await(millis);
         asleep.set(false);
         if (nanos >= 0 && now() - start > nanos + SUSPENDED_NANOS) {
             suspendedNanos += now() - start;
@@ -131,7 +135,7 @@ public final class EventLoop implements AutoCloseable {
     }
 
     private long now() {
-        return System.nanoTime() - suspendedNanos;
+        return kernel.nanoTime() - suspendedNanos;
     }
 
     /** A task that is yet to run. */
@@ -171,7 +175,7 @@ public final class EventLoop implements AutoCloseable {
         public void want(boolean read, boolean write) {
             int wanted = (read ? Epoll.READABLE : 0) | (write ? Epoll.WRITABLE : 0);
             if (!released) {
-                epoll.change(fd, interest, wanted);
+                kernel.watch(fd, interest, wanted);
                 interest = wanted;
             }
         }
@@ -188,7 +192,7 @@ public final class EventLoop implements AutoCloseable {
         public void close() {
             if (!released) {
                 release();
-                Fd.close(fd);
+                kernel.close(fd);
             }
         }
 
