@@ -9,6 +9,7 @@ import jlaunch.platform.io.Connection;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Reaped;
 import jlaunch.platform.linux.Signals;
 import jlaunch.platform.linux.Sockets;
 import jlaunch.platform.linux.Spawn;
@@ -58,7 +59,7 @@ final class Janitor implements Connection.Listener {
      */
     static Runnable startOrphan(String mark, Scratch scratch, int devNull) {
         Fd.Pair socket = Sockets.pair();
-        Spawn.awaitChild(spawn("orphan", socket, mark, scratch, devNull));
+        Reaped.await(spawn("orphan", socket, mark, scratch, devNull));
         return () -> Fd.write(socket.ours(), new byte[] {'\n'}, 0, 1);
     }
 

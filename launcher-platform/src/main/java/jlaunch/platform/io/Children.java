@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -12,13 +13,22 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
+import jlaunch.platform.linux.Reaped;
 import jlaunch.platform.linux.Signals;
-import jlaunch.platform.linux.Spawn;
 
 /** Waits for child processes, and reports their ends on the event loop in the order in which they happened. */
 public final class Children {
-    /** How a process ended, from its wait status. */
-    public record Exit(int waitStatus) {
+    /**
+     * How a process ended, and what it used together with the descendants that it waited for.
+     *
+     * @param peakIsBound whether its program's peak may have been less; see {@link Reaped#inheritedPeakKib}
+     */
+    public record Exit(
+            int waitStatus, long cpuMillis, long peakKib, boolean peakIsBound, Optional<Reaped.Overrun> overrun) {
+        public Exit(int waitStatus) {
+            this(waitStatus, 0, 0, true, Optional.empty());
+        }
+
         /** The signal that killed it, or 0. */
         public int signal() {
             return waitStatus & 0x7F;
@@ -31,13 +41,14 @@ public final class Children {
 
         public String describe() {
             String core = (waitStatus & 0x80) != 0 ? " (core dumped)" : "";
-            return signal() != 0 ? "was killed by " + Signals.name(signal()) + core : "exited with status " + status();
+            return (signal() != 0 ? "was killed by " + Signals.name(signal()) + core : "exited with status " + status())
+                    + (overrun.isPresent() ? " at its " + overrun.get().describe() : "");
         }
     }
 
     private final EventLoop loop;
     private final boolean ownsProcess;
-    private final Map<Integer, Consumer<Exit>> watched = new ConcurrentHashMap<>();
+    private final Map<Integer, Watched> watched = new ConcurrentHashMap<>();
     private final Set<Runnable> awaitingAnyExit = new LinkedHashSet<>();
     private final Semaphore newChildren = new Semaphore(0);
     private final AtomicInteger starting = new AtomicInteger();
@@ -47,7 +58,9 @@ public final class Children {
 
     private boolean reaping;
 
-    private record Early(Exit exit, long number) {}
+    private record Watched(Consumer<Exit> onExit, long inheritedPeakKib) {}
+
+    private record Early(Reaped child, long number) {}
 
     /**
      * @param ownsProcess whether jlaunch has the JVM to itself. One thread then waits for every child, adopted ones too.
@@ -84,15 +97,15 @@ public final class Children {
             started.accept(pid);
         }
         if (end != null && end.number > reapedBefore) { // An earlier one is of another process with that pid.
-            ended(pid, end.exit, end.number);
+            ended(end.child, end.number);
         }
     }
 
     /** Call it in the same turn of the loop that learnt of the child. */
     public void watch(int pid, Consumer<Exit> onExit) {
-        watched.put(pid, onExit);
+        watched.put(pid, new Watched(onExit, Reaped.inheritedPeakKib()));
         if (!ownsProcess) {
-            Threads.start("child", () -> report(Spawn.awaitChild(pid)));
+            Threads.start("child", () -> report(Reaped.await(pid)));
             return;
         }
         if (!reaping) {
@@ -121,26 +134,28 @@ public final class Children {
     private void reapAll() {
         while (true) {
             newChildren.acquireUninterruptibly();
-            while (report(Spawn.awaitChild(-1))) {}
+            while (report(Reaped.await(-1))) {}
         }
     }
 
-    private boolean report(long child) {
-        if (child >= 0) {
+    private boolean report(Optional<Reaped> child) {
+        if (child.isPresent()) {
             long number = reaped.incrementAndGet();
-            loop.post(() -> ended((int) (child >> 32), new Exit((int) child), number));
+            loop.post(() -> ended(child.get(), number));
         }
-        return child >= 0;
+        return child.isPresent();
     }
 
-    private void ended(int pid, Exit exit, long number) {
+    private void ended(Reaped child, long number) {
         List<Runnable> waiting = List.copyOf(awaitingAnyExit);
         awaitingAnyExit.clear();
-        Consumer<Exit> onExit = watched.remove(pid);
-        if (onExit != null) {
-            onExit.accept(exit);
+        Watched watch = watched.remove(child.pid());
+        if (watch != null) {
+            boolean bound = child.peakKib() <= watch.inheritedPeakKib;
+            watch.onExit.accept(
+                    new Exit(child.waitStatus(), child.cpuMillis(), child.peakKib(), bound, child.overrun()));
         } else if (starting.get() > 0) {
-            early.put(pid, new Early(exit, number));
+            early.put(child.pid(), new Early(child, number));
         }
         waiting.forEach(Runnable::run);
     }

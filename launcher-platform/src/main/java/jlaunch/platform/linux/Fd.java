@@ -94,6 +94,14 @@ public final class Fd {
         return count;
     }
 
+    /** As {@link #read}, from an offset. */
+    public static int readAt(int fd, long offset, byte[] into) {
+        NativeBuffer buffer = NativeBuffer.scratch(into.length);
+        int count = Libc.pread.call(fd, buffer.address(), into.length, offset);
+        buffer.bytes().get(0, into, 0, Math.max(count, 0));
+        return count;
+    }
+
     /** One {@code write}; returns how much it took. */
     public static int write(int fd, byte[] bytes, int offset, int length) {
         int count = Math.min(length, LARGEST_WRITE);

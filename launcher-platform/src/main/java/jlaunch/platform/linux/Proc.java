@@ -52,8 +52,7 @@ public final class Proc {
     public record Stat(int parent, int group, int session, long started) {}
 
     public static Optional<Stat> stat(int pid) {
-        String stat = text("/proc/" + pid + "/stat");
-        List<String> fields = Words.of(stat.substring(stat.lastIndexOf(')') + 1));
+        List<String> fields = statFields(pid);
         return fields.size() < 20
                 ? Optional.empty()
                 : Optional.of(new Stat(
@@ -61,6 +60,27 @@ public final class Proc {
                         Integer.parseInt(fields.get(2)),
                         Integer.parseInt(fields.get(3)),
                         Long.parseLong(fields.get(19))));
+    }
+
+    /** The fields of a process's {@code stat} that follow its name, its state first. */
+    public static List<String> statFields(int pid) {
+        String stat = text("/proc/" + pid + "/stat");
+        return Words.of(stat.substring(stat.lastIndexOf(')') + 1));
+    }
+
+    /** A process's threads, the main one first. */
+    public static List<Integer> threads(int pid) {
+        return numbersIn("/proc/" + pid + "/task");
+    }
+
+    /** A process's children, oldest first. Needs a kernel with CONFIG_PROC_CHILDREN, as the distributions' are. */
+    public static List<Integer> children(int pid) {
+        List<Integer> children = new ArrayList<>();
+        for (int thread : threads(pid)) {
+            Words.of(text("/proc/" + pid + "/task/" + thread + "/children"))
+                    .forEach(child -> children.add(Integer.valueOf(child)));
+        }
+        return children;
     }
 
     /** Whether a process is this one's child, without opening a file. */
@@ -74,7 +94,7 @@ public final class Proc {
 
     static List<Integer> numbersIn(String directory) {
         List<Integer> pids = new ArrayList<>();
-        for (String name : Objects.requireNonNull(new File(directory).list())) {
+        for (String name : Objects.requireNonNullElse(new File(directory).list(), new String[0])) {
             Integer pid = Ints.tryParse(name);
             if (pid != null) {
                 pids.add(pid);

@@ -150,11 +150,4 @@ public final class Spawn {
     public static int whyNotEnterable(String path) {
         return -Libc.access.call(NativeBuffer.scratch(path + "/.").address(), X_OK);
     }
-
-    /** Waits for a child, or for any with -1. Returns its pid in the high half and its status in the low, or minus errno. */
-    public static long awaitChild(int pid) {
-        NativeBuffer status = NativeBuffer.scratch(4);
-        int child = Libc.waitpid.call(pid, status.address(), 0);
-        return child < 0 ? child : ((long) child << 32) | status.bytes().getInt(0);
-    }
 }

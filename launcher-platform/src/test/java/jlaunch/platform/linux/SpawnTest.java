@@ -48,7 +48,9 @@ class SpawnTest {
         spawn.stayInSession(0b101);
         int out = Fd.open(top + "/status", Fd.O_WRONLY | Fd.O_CREAT);
         spawn.give(1, out);
-        assertThat((int) Spawn.awaitChild(spawn.start("/bin/cat", List.of("cat", "/proc/self/status"))))
+        assertThat(Reaped.await(spawn.start("/bin/cat", List.of("cat", "/proc/self/status")))
+                        .orElseThrow()
+                        .waitStatus())
                 .isZero();
         Fd.close(out);
         assertThat(top.resolve("status")).content().contains("SigBlk:\t0000000000000000", "SigIgn:\t0000000000000005");
@@ -85,7 +87,9 @@ class SpawnTest {
     }
 
     private static void run(Spawn spawn, String script) {
-        assertThat((int) Spawn.awaitChild(spawn.start("/bin/sh", List.of("sh", "-c", script))))
+        assertThat(Reaped.await(spawn.start("/bin/sh", List.of("sh", "-c", script)))
+                        .orElseThrow()
+                        .waitStatus())
                 .isZero();
     }
 
