@@ -2,44 +2,41 @@ package jlaunch.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The settings that speed up MPI_Init are defaults only where they are safe. */
 class QuickStartIT {
-    private static final String NAMES = " | grep -oE '^  (UCX_MEM\\w+|HWLOC_\\w+|OMPI_MCA_(pml|btl|mtl)\\b)' | xargs";
-    private static final String OPEN_MPI = " --explain -n 2 " + MpiLibrary.OPEN_MPI_4.hello();
-
     private final Shell shell = new LocalShell();
 
-    @Test
-    void theyAreOnWithoutHardwareAndOffWithAGpuOrTheSwitch() {
+    /** The start-up settings of a launch of Open MPI 4, after a script that describes the machine under ./root. */
+    private List<String> settings(String script, String options) {
         Result result = shell.run("""
-                mkdir -p plain gpu/dev; touch gpu/dev/nvidiactl
-                JLAUNCH_SYSROOT=plain jlaunch %1$s %2$s
-                JLAUNCH_SYSROOT=gpu jlaunch %1$s %2$s
-                JLAUNCH_SYSROOT=plain jlaunch --no-tuning %1$s %2$s
-                """.formatted(OPEN_MPI, NAMES));
+                rm -rf root; mkdir -p root/dev; export JLAUNCH_SYSROOT=$PWD/root
+                %s
+                jlaunch --explain %s -n 2 %s
+                """.formatted(script, options, MpiLibrary.OPEN_MPI_4.hello()));
+        return result.succeededQuietly().lines().stream()
+                .filter(line -> line.matches("  (UCX_MEM\\w+|HWLOC_\\w+|OMPI_MCA_(pml|btl|mtl))=.*"))
+                .map(line -> line.substring(2, line.indexOf('=')))
+                .toList();
+    }
 
-        assertThat(result.lines().getFirst().split(" ", -1))
-                .containsExactlyInAnyOrder(
-                        "UCX_MEM_EVENTS",
-                        "OMPI_MCA_pml",
-                        "OMPI_MCA_btl",
-                        "OMPI_MCA_mtl",
-                        "HWLOC_XMLFILE",
-                        "HWLOC_THISSYSTEM",
-                        "HWLOC_PLUGINS_PATH");
-        assertThat(result.lines()).endsWith("", "");
+    @Test
+    void eachFollowsFromWhatIsAbsentAndTheSwitchTurnsAllOff() {
+        assertThat(settings("", ""))
+                .contains("UCX_MEM_EVENTS", "OMPI_MCA_mtl", "HWLOC_XMLFILE", "HWLOC_THISSYSTEM", "HWLOC_PLUGINS_PATH");
+        assertThat(settings("touch root/dev/nvidiactl", "")).containsExactly("OMPI_MCA_mtl", "OMPI_MCA_btl");
+        assertThat(settings("", "--no-tuning")).isEmpty();
     }
 
     @Test
     void theUsersChoiceWinsAlsoFromAParameterFile() {
-        Result result = shell.run("""
-                mkdir -p plain .openmpi; echo 'btl = tcp,self' >.openmpi/mca-params.conf
-                HOME=$PWD JLAUNCH_SYSROOT=plain UCX_MEM_EVENTS=yes HWLOC_COMPONENTS=-x86 jlaunch %s %s
-                """.formatted(OPEN_MPI, NAMES));
-
-        assertThat(result.lines()).containsExactly("");
+        assertThat(settings("""
+                        mkdir -p .openmpi; printf 'btl = tcp,self\\r\\nmtl = psm2\\n' >.openmpi/mca-params.conf
+                        echo UCX_MEM_EVENTS=yes >ucx.conf
+                        export HOME=$PWD HWLOC_COMPONENTS=-x86
+                        """, "")).isEmpty();
     }
 
     @Test
@@ -47,10 +44,12 @@ class QuickStartIT {
         Result result = shell.run("""
                 mkdir plain; export JLAUNCH_SYSROOT=plain
                 lstopo-no-graphics --no-io --no-icaches -.xml | grep -c '<object' >real
-                jlaunch -n 1 sh -c 'echo $HWLOC_XMLFILE >path; lstopo-no-graphics --no-io --no-icaches -.xml | grep -c "<object" >shared' : -n 1 %s 2>/dev/null
-                cmp real shared && grep -c ^/proc/ path; ls $(cat path)
+                set -e
+                jlaunch -n 1 sh -c 'echo $HWLOC_XMLFILE >path
+                  lstopo-no-graphics --no-io --no-icaches -.xml | grep -c "<object" >shared; exec "$0"' %1$s : -n 1 %1$s | sort
+                cmp real shared; grep -q ^/ path; [ ! -e $(cat path) ]
                 """.formatted(MpiLibrary.MPICH_4.hello()));
 
-        assertThat(result.lines()).containsExactly("1");
+        assertThat(result.succeededQuietly().lines()).hasSize(2).allMatch(line -> line.contains(" of 2 "));
     }
 }

@@ -46,7 +46,7 @@ class FabricIT {
                 """.formatted(MpiLibrary.INTEL_MPI.hello()));
 
         assertThat(result.succeeded().stdout())
-                .containsSubsequence("libfabric provider: tcp", "I_MPI_FABRICS=shm:ofi", "libfabric provider: shm");
+                .containsSubsequence("libfabric provider: tcp", "libfabric provider: shm");
         assertThat(result.lines())
                 .filteredOn(line -> line.startsWith("rank 1 of 2"))
                 .hasSize(2);

@@ -3,14 +3,20 @@ package jlaunch.core.fabric;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.core.fabric.Fault.Kind;
+import jlaunch.core.mpi.ExplicitChoice;
 import jlaunch.core.mpi.MpiFamily;
-import jlaunch.core.mpi.Transports.Layer;
+import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.mpi.Steering;
+import jlaunch.core.mpi.Variables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,18 +24,20 @@ import org.jspecify.annotations.Nullable;
  * function, linear in the nodes.
  *
  * <p>The candidates are {@code --fabric}, else the site's or the built-in order, narrowed by the user's own variables.
- * The first that no node has a fault with wins, and TCP is the last resort. Each better fabric that is installed but
+ * The first that no node has a fault with and that the library will drive wins, and TCP is the last resort. Each better fabric that is installed but
  * passed over gets a warning.
  */
 public final class FabricChoice {
     public static final String NO_DEVICES = "no node has a fabric device";
 
     private final FabricRequest request;
-    private final Library library;
+    private final MpiLibrary mpi;
     private final SiteRules rules;
+    private final Variables given;
     private final boolean oneNode;
     private final boolean seesAllNodes;
     private final List<NodeFabrics> nodes;
+    private final Set<Fabric> installed = EnumSet.noneOf(Fabric.class);
     private final Map<Fabric, Fault.Tally> faults = new EnumMap<>(Fabric.class);
     private final List<Problem> problems = new ArrayList<>();
     private boolean forLaunch = true;
@@ -38,11 +46,14 @@ public final class FabricChoice {
 
     private FabricChoice(FabricRequest request, List<String> hosts) {
         this.request = request;
-        library = new Library(request.mpi(), request.transports());
+        mpi = request.mpi();
         rules = new SiteRules(request, hosts);
+        given = new Variables(request.user(), mpi, rules.variables());
         oneNode = hosts.size() == 1;
         seesAllNodes = hosts.size() == request.nodes().size();
-        nodes = request.nodes().stream().map(rules::judge).toList();
+        nodes = request.nodes().stream().map(node -> rules.judge(node, given)).toList();
+        nodes.forEach(
+                node -> node.links().forEach(link -> installed.add(link.port().fabric())));
     }
 
     /**
@@ -81,21 +92,29 @@ public final class FabricChoice {
     }
 
     private FabricPlan plan() {
-        if (request.demanded().isEmpty()
-                && nodes.stream().allMatch(node -> node.links().isEmpty())) {
+        if (request.demanded().isEmpty() && installed.isEmpty()) {
             return new FabricPlan(Fabric.TCP, NO_DEVICES, siteVariablesOnly(), List.of());
         }
-        NodeVariables given = new NodeVariables(request.user(), rules.variables());
-        List<Wish> wishes = Wish.read(library, given);
+        List<ExplicitChoice> choices = explicitChoices();
         Fabric fabric =
-                request.demanded().isPresent() ? demand(request.demanded().get(), wishes) : prefer(wishes);
-        ValueChecks checks = new ValueChecks(library, nodes, given);
-        problems.addAll(checks.problems());
+                request.demanded().isPresent() ? demand(request.demanded().get(), choices) : prefer(choices);
+        Steering steering = steering(fabric, reason(fabric, choices));
+        ValueChecks checks = new ValueChecks(mpi, nodes, given);
+        problems.addAll(checks.namedDevices());
         problems.addAll(checks.overriddenRules(rules.variables()));
-        checkLibrary(fabric);
+        for (MpiFamily family : mpi.candidates()) {
+            family.cautions(steering, nodes.size(), given).forEach(caution -> problems.add(Problem.of(caution)));
+        }
         checkMemlock(fabric);
-        String reason = reason(fabric, wishes);
-        return new FabricPlan(fabric, reason, variables(fabric, reason), problems);
+        return new FabricPlan(fabric, steering.reason(), variables(steering), problems);
+    }
+
+    private List<ExplicitChoice> explicitChoices() {
+        Map<String, ExplicitChoice> choices = new LinkedHashMap<>();
+        for (MpiFamily family : mpi.candidates()) {
+            family.explicitChoices(mpi, given).forEach(choice -> choices.put(choice.setting(), choice));
+        }
+        return List.copyOf(choices.values());
     }
 
     private List<FabricPlan.Node> siteVariablesOnly() {
@@ -103,12 +122,12 @@ public final class FabricChoice {
             return Collections.nCopies(nodes.size(), FabricPlan.Node.NOTHING);
         }
         return nodes.stream()
-                .map(node -> new FabricPlan.Node(variablesOf(node).all(), ""))
+                .map(node -> new FabricPlan.Node(variablesOf(node).all(), Optional.empty()))
                 .toList();
     }
 
-    private NodeVariables variablesOf(NodeFabrics node) {
-        return new NodeVariables(request.user(), rules.variables(Optional.of(node.host())));
+    private Variables variablesOf(NodeFabrics node) {
+        return new Variables(request.user(), mpi, rules.variables(Optional.of(node.host())));
     }
 
     private Fault.Tally faults(Fabric fabric) {
@@ -121,48 +140,54 @@ public final class FabricChoice {
         });
     }
 
+    /** Why the program's library cannot or will not drive a fabric. */
+    private Optional<String> obstacle(Fabric fabric) {
+        return fabric == Fabric.TCP || !mpi.linked()
+                ? Optional.empty()
+                : mpi.family()
+                        .obstacle(new Steering(mpi, fabric, isAsked(fabric), false, isMellanox(fabric), ""), given);
+    }
+
     private boolean works(Fabric fabric) {
-        return library.canDrive(fabric) && faults(fabric).isEmpty();
+        return faults(fabric).isEmpty() && obstacle(fabric).isEmpty();
     }
 
-    private boolean isInstalled(Fabric fabric) {
-        return nodes.stream().anyMatch(node -> node.has(fabric));
+    private Problem whyNot(String heading, Fabric fabric) {
+        return faults(fabric).isEmpty()
+                ? Problem.of(heading + ": " + obstacle(fabric).orElseThrow())
+                : Problem.of(heading, faults(fabric));
     }
 
-    private Problem obstacles(String heading, Fabric fabric) {
-        return library.canDrive(fabric)
-                ? Problem.of(heading, faults(fabric))
-                : Problem.of(heading + ": this build of " + library.mpi().label() + " has no support for it");
-    }
-
-    private Fabric demand(Fabric fabric, List<Wish> wishes) {
-        if (!works(fabric)) {
-            unmet = obstacles("--fabric " + fabric.key() + " cannot be used", fabric);
+    private Fabric demand(Fabric fabric, List<ExplicitChoice> choices) {
+        List<ExplicitChoice> contrary = choices.stream()
+                .filter(choice -> !choice.fabrics().contains(fabric))
+                .toList();
+        boolean overridden = mpi.linked() && !contrary.isEmpty();
+        if (overridden ? !faults(fabric).isEmpty() : !works(fabric)) {
+            unmet = whyNot("--fabric " + fabric.key() + " cannot be used", fabric);
             problems.add(unmet);
             return Fabric.TCP;
         }
-        for (Wish wish : wishes) {
-            if (!wish.fabrics().contains(fabric)) {
-                problems.add(Problem.of(wish.setting() + " is kept, and overrides --fabric " + fabric.key()));
-            }
+        for (ExplicitChoice choice : contrary) {
+            problems.add(Problem.of(choice.setting() + " is kept, and overrides --fabric " + fabric.key()));
         }
-        return fabric;
+        return overridden ? prefer(choices) : fabric;
     }
 
-    private Fabric prefer(List<Wish> wishes) {
+    private Fabric prefer(List<ExplicitChoice> choices) {
         List<Fabric> candidates = new ArrayList<>(rules.fabrics());
         candidates.add(Fabric.TCP);
         boolean overruled = false;
-        for (Wish wish : wishes) {
-            if (wish.fabrics().stream().noneMatch(this::works)) {
-                Fabric meant = wish.fabrics().stream()
-                        .filter(this::isInstalled)
+        for (ExplicitChoice choice : choices) {
+            if (choice.fabrics().stream().noneMatch(this::works)) {
+                Fabric meant = choice.fabrics().stream()
+                        .filter(installed::contains)
                         .findFirst()
-                        .orElse(wish.fabrics().iterator().next());
-                problems.add(obstacles(wish.setting() + " is kept, but cannot work on every node", meant));
+                        .orElse(choice.fabrics().iterator().next());
+                problems.add(whyNot(choice.setting() + " is kept, but cannot work on every node", meant));
                 overruled = true;
-            } else if (library.mpi().linked()) { // Otherwise the variable may be meant for another library.
-                candidates = new ArrayList<>(wish.fabrics());
+            } else if (mpi.linked()) { // Otherwise the variable may be meant for another library.
+                candidates = new ArrayList<>(choice.fabrics());
             }
         }
         int first = 0;
@@ -172,10 +197,10 @@ public final class FabricChoice {
         Fabric chosen = candidates.get(first);
         for (Fabric better : candidates.subList(0, first)) {
             if (isMissed(better)) {
-                fellBack = true;
+                fellBack |= !faults(better).isEmpty();
                 String outcome = ", so " + everyNode() + " " + chosen.label()
                         + (chosen == Fabric.TCP ? ", which is slower" : "");
-                Problem problem = obstacles(
+                Problem problem = whyNot(
                         better.label() + " cannot be used" + (forLaunch && seesAllNodes && !overruled ? outcome : ""),
                         better);
                 problems.add(new Problem(problem.heading(), problem.faults(), overruled || !matters(better)));
@@ -194,27 +219,13 @@ public final class FabricChoice {
                                 .isEmpty());
     }
 
-    /** One node's ranks talk through shared memory, but PSM and MVAPICH2 open the device all the same. */
+    /** One node's ranks talk through shared memory, but PSM and some libraries open the device all the same. */
     private boolean matters(Fabric fabric) {
-        return !oneNode || fabric.isPsm() || library.mpi().is(MpiFamily.MVAPICH2);
+        return !oneNode || fabric.isPsm() || (mpi.linked() && mpi.family().alwaysOpensDevice());
     }
 
     private String everyNode() {
         return nodes.size() == 1 ? "the job uses" : "all " + nodes.size() + " nodes use";
-    }
-
-    private void checkLibrary(Fabric fabric) {
-        if (fabric == Fabric.TCP && library.mpi().is(MpiFamily.MVAPICH2)) {
-            problems.add(Problem.of(
-                    "MVAPICH2 can use TCP only if it was built for it, and will otherwise fail in MPI_Init"));
-        }
-        boolean ucxAlone =
-                library.transports().has(Layer.UCX) && !library.transports().has(Layer.OFI);
-        if (library.isMpich() && ucxAlone && !oneNode && (fabric.isPsm() || fabric == Fabric.SLINGSHOT)) {
-            problems.add(Problem.of(
-                    "this build of " + library.mpi().label() + " links UCX and no libfabric, so it cannot use "
-                            + fabric.label() + " at full speed, and may take TCP"));
-        }
     }
 
     private void checkMemlock(Fabric fabric) {
@@ -227,99 +238,59 @@ public final class FabricChoice {
         }
     }
 
-    private String reason(Fabric fabric, List<Wish> wishes) {
-        if (request.demanded().isPresent()) {
+    private String reason(Fabric fabric, List<ExplicitChoice> choices) {
+        if (request.demanded().equals(Optional.of(fabric))) {
             return "--fabric " + fabric.key();
         }
-        if (library.mpi().linked()
-                && !wishes.isEmpty()
-                && wishes.getLast().fabrics().contains(fabric)) {
-            return fabric.label() + " follows from " + wishes.getLast().setting();
+        if (mpi.linked() && !choices.isEmpty() && choices.getLast().fabrics().contains(fabric)) {
+            return fabric.label() + " follows from " + choices.getLast().setting();
         }
         return fabric.label() + " is the best fabric that every node can use"
+                + (installed.stream().anyMatch(other -> isLeftAside(other, fabric)) ? " with " + mpi.label() : "")
                 + rules.preference()
                         .map(rule -> ", by the site file " + rule.origin())
                         .orElse("");
     }
 
-    private List<FabricPlan.Node> variables(Fabric fabric, String reason) {
-        boolean mellanox = nodes.stream()
+    private boolean isAsked(Fabric fabric) {
+        return request.demanded().equals(Optional.of(fabric))
+                || (rules.preference().isPresent() && rules.fabrics().contains(fabric));
+    }
+
+    private boolean isMellanox(Fabric fabric) {
+        return nodes.stream()
                 .flatMap(node -> node.usable(fabric).stream())
                 .allMatch(link -> link.adapter().name().startsWith("mlx")
                         || link.adapter().model().startsWith("MT"));
-        Selectors selectors = new Selectors(library, fabric, mustSteer(fabric), mellanox, reason);
-        List<Knob> keys = keyVariables();
-        Fault.Tally unaddressed = new Fault.Tally();
+    }
+
+    /** Whether a better fabric is in good order, and the library passes over it by itself. */
+    private boolean isLeftAside(Fabric other, Fabric chosen) {
+        return other.compareTo(chosen) < 0
+                && faults(other).isEmpty()
+                && obstacle(other).isPresent();
+    }
+
+    /** A library left to itself takes the best device on its own node that it can drive. */
+    private Steering steering(Fabric fabric, String reason) {
+        boolean needed = request.demanded().equals(Optional.of(fabric))
+                || installed.stream().anyMatch(other -> other.compareTo(fabric) < 0 && !isLeftAside(other, fabric));
+        return new Steering(mpi, fabric, isAsked(fabric), needed, isMellanox(fabric), reason);
+    }
+
+    private List<FabricPlan.Node> variables(Steering steering) {
+        AddressFiles addressFiles = new AddressFiles(mpi, steering.fabric());
         List<FabricPlan.Node> planned = new ArrayList<>();
         for (NodeFabrics node : nodes) {
-            NodeVariables variables = variablesOf(node);
+            Variables variables = variablesOf(node);
             if (seesAllNodes || !fellBack) {
-                selectors.addTo(variables);
+                mpi.candidates().forEach(family -> family.selectFabric(steering, variables));
+                new DeviceVariables(mpi, steering.fabric(), node, variables).add();
             }
-            DeviceVariables devices = new DeviceVariables(library, fabric, node, variables);
-            if (seesAllNodes || !fellBack) {
-                devices.add();
-            }
-            for (Knob key : keys) {
-                variables.set(key, spellKey(key), "a key that keeps this job's traffic apart from others'");
-            }
-            String mv2Conf = devices.needsMv2Conf() ? devices.mv2Conf() : "";
-            if (devices.needsMv2Conf() && mv2Conf.isEmpty()) {
-                unaddressed.add(
-                        node.host(),
-                        new Fault(
-                                Kind.NO_ADDRESS,
-                                "port " + node.usable(fabric).getFirst().name() + " has no IPv4 address",
-                                "configure IP on the port (IPoIB), or unset MV2_USE_RDMA_CM"));
-            }
-            planned.add(new FabricPlan.Node(variables.all(), mv2Conf));
+            mpi.candidates().forEach(family -> family.addJobKey(mpi, installed, request.jobKey(), variables));
+            planned.add(new FabricPlan.Node(variables.all(), addressFiles.forNode(node, variables)));
         }
-        if (!unaddressed.isEmpty()) {
-            problems.add(Problem.of("MVAPICH2's RDMA connection manager cannot work on every node", unaddressed));
-        }
+        addressFiles.problem().ifPresent(problems::add);
         return planned;
-    }
-
-    /** Whether a library left to itself might take something else: it takes the best device on its own node. */
-    private boolean mustSteer(Fabric fabric) {
-        if (request.demanded().isPresent()) {
-            return true;
-        }
-        for (Fabric better : Fabric.values()) {
-            if (better.compareTo(fabric) < 0 && isInstalled(better)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Set wherever such a device exists, used or not: without a key, PSM fails or shares one with every job. */
-    private List<Knob> keyVariables() {
-        List<Knob> keys = new ArrayList<>();
-        if (isInstalled(Fabric.PSM)) {
-            keys.add(Knob.FI_PSM_UUID);
-        }
-        if (isInstalled(Fabric.PSM2)) {
-            keys.addAll(List.of(Knob.FI_PSM2_UUID, Knob.FI_OPX_UUID));
-        }
-        if (!keys.isEmpty()) {
-            keys.add(Knob.OMPI_MCA_orte_precondition_transports);
-        }
-        if (library.mayUseLibfabric() && (isInstalled(Fabric.INFINIBAND) || isInstalled(Fabric.ROCE))) {
-            keys.add(Knob.FI_PSM3_UUID);
-        }
-        return keys;
-    }
-
-    private String spellKey(Knob variable) {
-        StringBuilder key = new StringBuilder(request.jobKey());
-        if (variable == Knob.OMPI_MCA_orte_precondition_transports) {
-            return key.insert(16, '-').toString();
-        }
-        return key.insert(20, '-')
-                .insert(16, '-')
-                .insert(12, '-')
-                .insert(8, '-')
-                .toString();
     }
 }

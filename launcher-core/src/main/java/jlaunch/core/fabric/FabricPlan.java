@@ -2,7 +2,10 @@ package jlaunch.core.fabric;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jlaunch.control.protocol.Fabric;
+import jlaunch.core.mpi.MpiFamily.AddressFile;
+import jlaunch.core.mpi.Setting;
 
 /**
  * The fabric choice's result.
@@ -19,17 +22,15 @@ public record FabricPlan(Fabric fabric, String summary, List<Node> nodes, List<P
                 .toList();
     }
 
-    /** A value and why it is set. */
-    public record Variable(String name, String value, String reason) {}
+    /** A file to write on a node, and its text. */
+    public record SuppliedFile(AddressFile file, String text) {}
 
     /**
      * What one node's ranks get.
      *
      * @param variables none of which the user has set
-     * @param mv2Conf the text of an {@code mv2.conf}, if not empty. It belongs in a directory on the node, which
-     *     {@code MV2_RDMA_CM_CONF_FILE_PATH} must then name.
      */
-    public record Node(Map<String, Variable> variables, String mv2Conf) {
-        static final Node NOTHING = new Node(Map.of(), "");
+    public record Node(Map<String, Setting> variables, Optional<SuppliedFile> addresses) {
+        static final Node NOTHING = new Node(Map.of(), Optional.empty());
     }
 }

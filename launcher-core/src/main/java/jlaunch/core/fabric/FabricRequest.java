@@ -22,12 +22,23 @@ import jlaunch.core.site.Site;
 public record FabricRequest(
         List<Node> nodes,
         MpiLibrary mpi,
-        Transports transports,
         Environment user,
         Site site,
         Optional<Fabric> demanded,
         String jobKey,
         String memlockFix) {
+
+    public FabricRequest(
+            List<Node> nodes,
+            MpiLibrary mpi,
+            Transports unused,
+            Environment user,
+            Site site,
+            Optional<Fabric> demanded,
+            String jobKey,
+            String memlockFix) {
+        this(nodes, mpi, user, site, demanded, jobKey, memlockFix);
+    }
 
     /** The {@code memlockFix} under the resource manager of this name, which may be "none". */
     public static String memlockFix(String manager, Environment environment) {

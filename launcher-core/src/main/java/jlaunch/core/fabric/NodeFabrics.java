@@ -9,6 +9,7 @@ import jlaunch.control.protocol.FabricReport.DeviceFile;
 import jlaunch.control.protocol.FabricReport.Port;
 import jlaunch.control.protocol.FabricReport.PortState;
 import jlaunch.core.fabric.Fault.Kind;
+import jlaunch.core.mpi.Variables;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Limit;
 
@@ -28,8 +29,10 @@ public final class NodeFabrics {
     private final List<String> use;
     private final List<String> avoid;
     private final String memlockFix;
+    private final Variables given;
 
-    NodeFabrics(FabricRequest.Node node, List<String> use, List<String> avoid, String memlockFix) {
+    NodeFabrics(FabricRequest.Node node, List<String> use, List<String> avoid, String memlockFix, Variables given) {
+        this.given = given;
         this.node = node;
         this.use = use;
         this.avoid = avoid;
@@ -221,12 +224,12 @@ public final class NodeFabrics {
             return Optional.empty();
         }
         PsmContexts contexts = PsmContexts.of(this, fabric);
-        return contexts.suffice()
+        return contexts.suffice(given)
                 ? Optional.empty()
                 : Optional.of(new Fault(
                         Kind.NO_CONTEXTS,
-                        node.ranks() + " ranks need " + contexts.needed() + " hardware contexts, and " + contexts.free()
-                                + " of " + contexts.total() + " are free",
+                        node.ranks() + " ranks need " + contexts.needed(given) + " hardware contexts, and "
+                                + contexts.free() + " of " + contexts.total() + " are free",
                         "run fewer ranks here, or wait for the jobs that hold the contexts"));
     }
 }

@@ -6,9 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jlaunch.control.protocol.Fabric;
-import jlaunch.core.fabric.FabricPlan.Variable;
-import jlaunch.core.mpi.MpiFamily;
+import jlaunch.core.mpi.MpiFamilies;
 import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.mpi.Setting;
+import jlaunch.core.mpi.Variables;
 import jlaunch.core.site.Site.Rule;
 
 /** The site's rules that hold for one job. */
@@ -41,7 +42,7 @@ final class SiteRules {
         return preference().flatMap(Rule::fabrics).orElse(List.of(Fabric.values()));
     }
 
-    NodeFabrics judge(FabricRequest.Node node) {
+    NodeFabrics judge(FabricRequest.Node node, Variables given) {
         List<String> use = List.of();
         List<String> avoid = List.of();
         for (Rule rule : rules) {
@@ -50,17 +51,17 @@ final class SiteRules {
                 avoid = rule.avoid().orElse(avoid);
             }
         }
-        return new NodeFabrics(node, use, avoid, request.memlockFix());
+        return new NodeFabrics(node, use, avoid, request.memlockFix(), given);
     }
 
     /** The variables for the whole job. */
-    Map<String, Variable> variables() {
+    Map<String, Setting> variables() {
         return variables(Optional.empty());
     }
 
     /** The variables for the whole job, and those for one host. */
-    Map<String, Variable> variables(Optional<String> host) {
-        Map<String, Variable> variables = new LinkedHashMap<>();
+    Map<String, Setting> variables(Optional<String> host) {
+        Map<String, Setting> variables = new LinkedHashMap<>();
         for (Rule rule : rules) {
             add(rule, rule.env(), variables);
             if (host.isPresent() && !rule.nodeEnv().isEmpty() && rule.covers(host.get())) {
@@ -70,18 +71,18 @@ final class SiteRules {
         return variables;
     }
 
-    private void add(Rule rule, Map<String, String> values, Map<String, Variable> variables) {
+    private void add(Rule rule, Map<String, String> values, Map<String, Setting> variables) {
         values.forEach((name, value) -> {
             if (rule.isCertain(request.mpi()) || harmsNoOtherFamily(rule, name, request.mpi())) {
-                variables.put(name, new Variable(name, value, "site file " + rule.origin()));
+                variables.put(name, new Setting(name, value, "site file " + rule.origin()));
             }
         });
     }
 
     private static boolean harmsNoOtherFamily(Rule rule, String name, MpiLibrary mpi) {
         return rule.mpi().stream()
-                .anyMatch(range -> range.family() == MpiFamily.UNKNOWN
-                        ? mpi.family() == MpiFamily.UNKNOWN
+                .anyMatch(range -> range.family().equals(MpiFamilies.UNKNOWN)
+                        ? mpi.family().equals(MpiFamilies.UNKNOWN)
                         : name.startsWith(range.family().prefix()));
     }
 }

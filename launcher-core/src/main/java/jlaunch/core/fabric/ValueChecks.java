@@ -1,72 +1,53 @@
 package jlaunch.core.fabric;
 
-import com.google.common.base.Ascii;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jlaunch.api.Words;
-import jlaunch.core.fabric.FabricPlan.Variable;
 import jlaunch.core.fabric.Fault.Kind;
 import jlaunch.core.mpi.MpiFamily;
+import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.mpi.NamedDevices;
+import jlaunch.core.mpi.Setting;
+import jlaunch.core.mpi.Variables;
 
-/** Warnings about the user's own values and the program's build. The values themselves are never changed. */
-record ValueChecks(Library library, List<NodeFabrics> nodes, NodeVariables variables) {
-    List<Problem> problems() {
+/** Warnings about the user's own values, which are never changed. */
+record ValueChecks(MpiLibrary mpi, List<NodeFabrics> nodes, Variables variables) {
+    /** The variables that name devices which some node cannot use. */
+    List<Problem> namedDevices() {
+        Map<String, NamedDevices> byVariable = new LinkedHashMap<>();
+        for (MpiFamily family : mpi.candidates()) {
+            family.namedDevices(mpi, variables).forEach(named -> byVariable.put(named.variable(), named));
+        }
         List<Problem> problems = new ArrayList<>();
-        if (library.mayUseUcx()) {
-            devices("UCX_NET_DEVICES", problems);
-        }
-        if (library.mayUseOpenib()) {
-            devices("OMPI_MCA_btl_openib_if_include", problems);
-        }
-        if (library.mayBe(MpiFamily.MVAPICH2)) {
-            devices("MV2_IBA_HCA", problems);
-        }
-        if (library.isOldIntel()) {
-            devices("I_MPI_OFA_ADAPTER_NAME", problems);
-        }
-        if (library.mayUseLibfabric()) {
-            devices("FI_VERBS_DEVICE_NAME", problems);
-        }
-        intelSpelling(problems);
-        if (library.mpi().needs("libvapi")) {
-            problems.add(
-                    Problem.of(
-                            "the program was built for VAPI, which no current driver offers, and will fail with 'cannot"
-                                    + " query HCA'; no variable repairs that, so rebuild it with an MPI library for OpenFabrics verbs"));
+        for (NamedDevices named : byVariable.values()) {
+            Fault.Tally faults = new Fault.Tally();
+            for (NodeFabrics node : named.names().isEmpty() ? List.<NodeFabrics>of() : nodes) {
+                fault(node, named).ifPresent(fault -> faults.add(node.host(), fault));
+            }
+            if (!faults.isEmpty()) {
+                problems.add(Problem.of(
+                        variables.quote(named.variable()) + " is kept, but cannot work on every node", faults));
+            }
         }
         return problems;
     }
 
-    private void devices(String name, List<Problem> problems) {
-        String value = variables.given(name);
-        List<String> named = Words.of((name.startsWith("MV2") ? value.replace(':', ',') : value).replace(',', ' '));
-        // UCX also takes "all", exclusions and plain network interfaces, which the probe does not list.
-        boolean beyondUs = name.startsWith("UCX")
-                && (value.startsWith("^")
-                        || value.contains("*")
-                        || !named.stream().allMatch(n -> n.contains(":")));
-        if (named.isEmpty() || beyondUs) {
-            return;
-        }
-        Fault.Tally faults = new Fault.Tally();
-        for (NodeFabrics node : nodes) {
-            fault(node, named).ifPresent(fault -> faults.add(node.host(), fault));
-        }
-        if (!faults.isEmpty()) {
-            problems.add(Problem.of(name + "=" + value + " is kept, but cannot work on every node", faults));
-        }
+    private static boolean names(NamedDevices named, Link link) {
+        return link.isAmong(named.names())
+                || (named.byPrefix()
+                        && named.names().stream().anyMatch(link.adapter().name()::startsWith));
     }
 
-    private static Optional<Fault> fault(NodeFabrics node, List<String> named) {
+    private static Optional<Fault> fault(NodeFabrics node, NamedDevices named) {
         List<String> working = new ArrayList<>();
         Optional<Fault> found = Optional.empty();
         for (Link link : node.links()) {
             Optional<Fault> fault = node.hardwareFault(link, link.port().fabric());
-            if (link.isAmong(named) && fault.isEmpty()) {
+            if (names(named, link) && fault.isEmpty()) {
                 return Optional.empty();
-            } else if (link.isAmong(named)) {
+            } else if (names(named, link)) {
                 found = fault;
             } else if (fault.isEmpty()) {
                 working.add(link.name());
@@ -82,29 +63,15 @@ record ValueChecks(Library library, List<NodeFabrics> nodes, NodeVariables varia
                                 "unset the variable, and each node gets its own port"));
     }
 
-    private void intelSpelling(List<Problem> problems) {
-        String value = variables.given("I_MPI_FABRICS");
-        String network = Ascii.toLowerCase(value.substring(value.indexOf(':') + 1));
-        if (library.mpi().is(MpiFamily.INTEL)
-                && !library.isOldIntel()
-                && List.of("ofa", "dapl", "tmi", "tcp").contains(network)) {
-            problems.add(Problem.of("I_MPI_FABRICS=" + value + " is kept, but "
-                    + library.mpi().label() + " ignores it and takes shm:ofi; choose with --fabric instead"));
-        } else if (library.isOldIntel() && network.equals("shm") && nodes.size() > 1) {
-            problems.add(Problem.of(
-                    "I_MPI_FABRICS=" + value + " is kept, but shared memory cannot join " + nodes.size() + " nodes"));
-        }
-    }
-
     /** Where the user's value overrides what a site rule asks for, the rule's reason is worth knowing. */
-    List<Problem> overriddenRules(Map<String, Variable> site) {
+    List<Problem> overriddenRules(Map<String, Setting> site) {
         List<Problem> problems = new ArrayList<>();
-        for (Variable rule : site.values()) {
+        for (Setting rule : site.values()) {
             String value = variables.given(rule.name());
-            boolean selects = List.of("I_MPI_FABRICS", "FI_PROVIDER", "OMPI_MCA_pml", "OMPI_MCA_mtl", "OMPI_MCA_btl")
-                    .contains(rule.name());
+            boolean selects = mpi.candidates().stream()
+                    .anyMatch(family -> family.selectors().contains(rule.name()));
             if (selects && !value.equals(rule.value())) {
-                problems.add(Problem.of(rule.name() + "=" + value + " is kept, but " + rule.value()
+                problems.add(Problem.of(variables.quote(rule.name()) + " is kept, but " + rule.value()
                         + " is asked for by the " + rule.reason()));
             }
         }

@@ -1,38 +1,211 @@
 package jlaunch.core.mpi;
 
-/** The MPI implementations that read different variables. */
-public enum MpiFamily {
-    MPICH("mpich", "MPICH", "MPIR_CVAR_"),
-    /** MVAPICH 1 and 2, with their own network code and {@code MV2_*} variables. */
-    MVAPICH2("mvapich2", "MVAPICH2", "MV2_"),
-    /** MVAPICH 3 and later, which reach the network as MPICH does. */
-    MVAPICH("mvapich", "MVAPICH", "MVP_"),
-    INTEL("intel", "Intel MPI", "I_MPI_"),
-    OPEN_MPI("openmpi", "Open MPI", "OMPI_"),
-    UNKNOWN("unknown", "an unknown MPI", "");
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import jlaunch.control.protocol.Fabric;
+
+/**
+ * All that is known of one MPI implementation: how it is recognised, what its launcher does, the settings that it
+ * needs, and its spelling of a fabric. To add one, extend this class and list it in {@link MpiFamilies}.
+ *
+ * <p>A program that hides its library is put to every family in turn, so what a family sets for a library that is not
+ * {@linkplain MpiLibrary#linked() linked} must be harmless to the others. Only recognition reads files.
+ */
+public abstract class MpiFamily {
+    /** A file that the library reads its node's addresses from, in the directory that a variable names. */
+    public record AddressFile(String name, String variable, String reason, String reader, String fix) {}
 
     private final String key;
     private final String label;
     private final String prefix;
 
     MpiFamily(String key, String label, String prefix) {
-        this.prefix = prefix;
         this.key = key;
         this.label = label;
+        this.prefix = prefix;
     }
 
     /** The name in options and site files. */
-    public String key() {
+    public final String key() {
         return key;
     }
 
     /** How the names of its own variables begin. */
-    public String prefix() {
+    public final String prefix() {
         return prefix;
     }
 
-    /** The name in sentences. */
-    public String label() {
-        return label;
+    /** The name in sentences; the version is 0 if unknown. */
+    String label(int major) {
+        return major == 0 ? label : label + " " + major;
+    }
+
+    @Override
+    public final String toString() {
+        return key;
+    }
+
+    // Recognition
+
+    /** What else it is called in options and site files. */
+    List<String> otherKeys() {
+        return List.of();
+    }
+
+    /** The major version, or 0 for an unknown one, if the file is this family's. */
+    abstract OptionalInt recognise(LibraryFile file);
+
+    /** Likewise from a path or a module's name, in lower case. */
+    OptionalInt guess(String text) {
+        return text.contains(key) ? OptionalInt.of(0) : OptionalInt.empty();
+    }
+
+    /** The variable in which its set-up script leaves its directory. */
+    Optional<String> rootVariable() {
+        return Optional.empty();
+    }
+
+    /** The version in that variable's value, or 0. */
+    int versionIn(String text) {
+        return 0;
+    }
+
+    /** Finds what the library was built with, and reads its parameter files. */
+    void inspect(Inspection inspection) {
+        Ucx.inspect(inspection);
+        Libfabric.inspect(inspection);
+    }
+
+    // Starting
+
+    /** Whether its ranks always call a PMIx server. */
+    public boolean speaksPmix() {
+        return false;
+    }
+
+    /** Whether it repeats a {@code PMI_process_mapping} that covers only the first ranks. */
+    public boolean repeatsProcessMapping() {
+        return false;
+    }
+
+    /** Whether it leaves stdout buffered, since its launcher gives each rank a terminal. */
+    public boolean expectsTerminal() {
+        return false;
+    }
+
+    /** Sets what it needs to start under jlaunch at all. */
+    public void addEssentials(MpiLibrary mpi, Variables variables) {}
+
+    /** The variable that, set to 1, makes a waiting rank give up its CPU. */
+    public Optional<String> yieldVariable() {
+        return Optional.empty();
+    }
+
+    /** Spares {@code MPI_Init} the search for hardware that no node has. The transport must stay what it was. */
+    public void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (mayUseUcx(mpi)) {
+            Ucx.skipAbsent(mpi, hardware, variables);
+        }
+    }
+
+    // Fabrics
+
+    boolean mayUseUcx(MpiLibrary mpi) {
+        return mpi.installation().mayHave(Layer.UCX);
+    }
+
+    boolean mayUseLibfabric(MpiLibrary mpi) {
+        return mpi.installation().mayHave(Layer.OFI);
+    }
+
+    /** The fabrics that the user or the site has chosen in this family's own terms. */
+    public List<ExplicitChoice> explicitChoices(MpiLibrary mpi, Variables variables) {
+        return List.of();
+    }
+
+    /** Why a linked library cannot or will not run on a fabric other than TCP, even with {@link #selectFabric}. */
+    public Optional<String> obstacle(Steering steering, Variables variables) {
+        return Optional.empty();
+    }
+
+    /** Puts the library on the fabric. Most take the best device that they see, and are only told otherwise. */
+    public void selectFabric(Steering steering, Variables variables) {
+        if (mayUseLibfabric(steering.mpi())) {
+            Libfabric.select(steering, Libfabric.providers(steering.fabric()), variables);
+        }
+        if (mayUseUcx(steering.mpi())) {
+            Ucx.select(steering, variables);
+        }
+    }
+
+    /** Keeps the library to one node's chosen verbs ports. */
+    public void selectPorts(MpiLibrary mpi, ChosenPorts ports, Variables variables) {
+        if (mayUseUcx(mpi)) {
+            Ucx.selectPorts(ports, variables);
+        }
+        if (mayUseLibfabric(mpi)) {
+            Libfabric.selectPorts(ports, variables);
+        }
+    }
+
+    /** Keeps the library's TCP traffic to one network interface of a node, in a job that runs on this fabric. */
+    public void useInterface(MpiLibrary mpi, Fabric fabric, String name, String reason, Variables variables) {
+        if (mayUseUcx(mpi) && fabric == Fabric.TCP) {
+            Ucx.useInterface(name, reason, variables);
+        }
+        if (mayUseLibfabric(mpi)) {
+            Libfabric.useInterface(name, reason, variables);
+        }
+    }
+
+    /** Sets the job's key wherever PSM may run, used or not: without one it fails, or shares one with every job. */
+    public void addJobKey(MpiLibrary mpi, Set<Fabric> installed, String jobKey, Variables variables) {
+        if (mayUseLibfabric(mpi)) {
+            Libfabric.addJobKey(installed, jobKey, variables);
+        }
+    }
+
+    /** The adapters and ports that the user or the site has named. */
+    public List<NamedDevices> namedDevices(MpiLibrary mpi, Variables variables) {
+        List<NamedDevices> named = new ArrayList<>();
+        if (mayUseUcx(mpi)) {
+            named.add(Ucx.namedDevices(variables));
+        }
+        if (mayUseLibfabric(mpi)) {
+            named.add(Libfabric.namedDevices(variables));
+        }
+        return named;
+    }
+
+    /** The variables whose value decides its transport. */
+    public List<String> selectors() {
+        return List.of(Libfabric.PROVIDER);
+    }
+
+    /** The file that it will read on this fabric, where the node has none of its own. */
+    public Optional<AddressFile> addressFile(MpiLibrary mpi, Fabric fabric, Variables variables) {
+        return Optional.empty();
+    }
+
+    /** Whether it needs the device even for a job on one node. */
+    public boolean alwaysOpensDevice() {
+        return false;
+    }
+
+    /** Warnings about the build, or the given variables, on the chosen fabric. */
+    public List<String> cautions(Steering steering, int nodes, Variables variables) {
+        return List.of();
+    }
+
+    /** What it prints when it fails, the more exact first. */
+    public List<KnownMessage> messages() {
+        return List.of();
+    }
+
+    static Optional<String> lacksSupport(MpiLibrary mpi) {
+        return Optional.of("this build of " + mpi.label() + " has no support for it");
     }
 }

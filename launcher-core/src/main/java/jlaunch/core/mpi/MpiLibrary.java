@@ -13,39 +13,54 @@ import java.util.Optional;
  * @param needed the shared libraries that the program and its MPI library name
  */
 public record MpiLibrary(
-        MpiFamily family, int major, String origin, Optional<String> path, boolean linked, List<String> needed) {
+        MpiFamily family,
+        int major,
+        String origin,
+        Optional<String> path,
+        boolean linked,
+        List<String> needed,
+        Installation installation) {
 
-    /** The first Intel MPI that runs on libfabric alone. */
-    public static final int INTEL_OFI = 2019;
-
-    public MpiLibrary(MpiFamily family, int major, String origin, Optional<String> path, boolean linked) {
-        this(family, major, origin, path, linked, List.of());
+    /** A library whose files are not known. */
+    public MpiLibrary(MpiFamily family, int major, String origin, boolean linked) {
+        this(family, major, origin, Optional.empty(), linked, List.of(), Installation.UNKNOWN);
     }
 
     public static MpiLibrary unknown(String origin) {
-        return new MpiLibrary(MpiFamily.UNKNOWN, 0, origin, Optional.empty(), false);
+        return new MpiLibrary(MpiFamilies.UNKNOWN, 0, origin, false);
+    }
+
+    public MpiLibrary with(Installation found) {
+        return new MpiLibrary(family, major, origin, path, linked, needed, found);
     }
 
     /** Whether the program is certain to use this family. */
     public boolean is(MpiFamily other) {
-        return linked && family == other;
+        return linked && family.equals(other);
+    }
+
+    /** The families that the program may turn out to use. A guess rules none out. */
+    public List<MpiFamily> candidates() {
+        return linked ? List.of(family) : MpiFamilies.KNOWN;
+    }
+
+    /** Whether the ranks are certain to call a PMIx server. */
+    public boolean speaksPmix() {
+        return linked && family.speaksPmix();
+    }
+
+    /** Whether they are not known to do without one. */
+    public boolean maySpeakPmix() {
+        return !linked || family.speaksPmix() || needs("libpmix");
     }
 
     /** Whether it names a shared library such as {@code libfabric}, in any version. */
     public boolean needs(String library) {
-        for (String name : needed) {
-            if (name.startsWith(library + ".so")) {
-                return true;
-            }
-        }
-        return false;
+        return SharedLibraries.isAmong(library, needed);
     }
 
     /** For people: "Open MPI 5". */
     public String label() {
-        if (family == MpiFamily.INTEL && (major == INTEL_OFI || major == INTEL_OFI - 1)) {
-            return family.label() + " " + major + (major == INTEL_OFI ? " or later" : " or earlier");
-        }
-        return major == 0 || family == MpiFamily.MVAPICH2 ? family.label() : family.label() + " " + major;
+        return family.label(major);
     }
 }

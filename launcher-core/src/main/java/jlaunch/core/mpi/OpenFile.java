@@ -49,6 +49,15 @@ final class OpenFile implements ElfFile.Blocks, AutoCloseable {
         }
     }
 
+    /** The file from its start, but no more than so many bytes. */
+    byte[] readAll(int most) {
+        try {
+            return read(0, (int) Math.min(file.length(), most));
+        } catch (IOException e) {
+            return new byte[0];
+        }
+    }
+
     @Override
     public void close() {
         try {

@@ -52,15 +52,14 @@ public final class SharedLibraries {
         return load(path, List.of());
     }
 
-    /**
-     * The path of a library that {@code file} needs, itself or through another: {@code resolve(libmpi, "libpmix",
-     * environment)}. The name matches in any version.
-     */
-    public static Optional<String> resolve(String file, String library, Environment environment) {
-        return load(file)
-                .flatMap(root -> new SharedLibraries(environment)
-                        .search(root, name -> stem(name).equals(stem(library))))
-                .map(Loaded::path);
+    /** Whether one of the names is that of a library such as {@code libfabric}, in any version. */
+    static boolean isAmong(String library, List<String> names) {
+        for (String name : names) {
+            if (stem(name).equals(library)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A library's name without its directory and version: "libmpi". */

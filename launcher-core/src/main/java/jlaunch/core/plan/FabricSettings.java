@@ -3,13 +3,14 @@ package jlaunch.core.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricPlan;
 import jlaunch.core.fabric.FabricRequest;
-import jlaunch.core.fabric.Knob;
-import jlaunch.core.mpi.Transports;
+import jlaunch.core.mpi.MpiFamily.AddressFile;
+import jlaunch.core.mpi.Setting;
 
 /** The settings of the {@link FabricChoice} and of the site file. */
 final class FabricSettings implements SettingSource {
@@ -24,29 +25,35 @@ final class FabricSettings implements SettingSource {
         FabricPlan plan = FabricChoice.choose(new FabricRequest(
                 nodes(grant),
                 facts.mpi(),
-                Transports.of(facts.mpi()),
                 facts.user(),
                 tuning.site(),
                 tuning.fabric(),
                 facts.jobKey(),
                 FabricRequest.memlockFix(
                         grant.manager(), facts.request().caller().environment())));
-        settings.note("Fabric: " + plan.summary());
+        settings.runOn(plan.fabric());
+        settings.note("Fabric: " + plan.summary() + caveat(plan, facts));
         plan.warnings().forEach(settings::warn);
         for (int node = 0; node < plan.nodes().size(); node++) {
             FabricPlan.Node planned = plan.nodes().get(node);
-            for (FabricPlan.Variable variable : planned.variables().values()) {
-                settings.set(node, variable.name(), variable.value(), variable.reason());
+            for (Setting setting : planned.variables().values()) {
+                settings.add(node, setting);
             }
-            if (!planned.mv2Conf().isEmpty()) {
-                settings.supply(node, "mv2.conf", planned.mv2Conf());
-                settings.set(
-                        node,
-                        Knob.MV2_RDMA_CM_CONF_FILE_PATH.name(),
-                        NodeSetup.PRIVATE_DIRECTORY,
-                        "the node has no /etc/mv2.conf, so one with its address is supplied");
+            if (planned.addresses().isPresent()) {
+                AddressFile file = planned.addresses().get().file();
+                settings.supply(node, file.name(), planned.addresses().get().text());
+                settings.set(node, file.variable(), NodeSetup.PRIVATE_DIRECTORY, file.reason());
             }
         }
+    }
+
+    private static String caveat(FabricPlan plan, Facts facts) {
+        if (plan.nodes().size() == 1) {
+            return "; within the one node, ranks use shared memory";
+        }
+        return facts.mpi().linked() || plan.fabric() == Fabric.TCP
+                ? ""
+                : "; whether the program's library drives it is not known without --mpi";
     }
 
     private static boolean hasDevices(Grant grant) {

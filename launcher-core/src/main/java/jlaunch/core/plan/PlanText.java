@@ -10,6 +10,7 @@ import jlaunch.api.Words;
 import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.map.ProcessMap;
+import jlaunch.core.mpi.Setting;
 
 /** A plan in words, for {@code --explain}, {@code -verbose} and {@code -print-rank-map}. */
 public final class PlanText {

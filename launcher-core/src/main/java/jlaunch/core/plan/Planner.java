@@ -12,9 +12,7 @@ import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.MpiDetector;
-import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.core.mpi.SharedLibraries;
 import jlaunch.platform.linux.ProgramSearch;
 import jlaunch.platform.linux.Self;
 
@@ -50,6 +48,7 @@ public final class Planner {
             ProgramSearch found = app.findProgram(request.caller().directory());
             guess = MpiDetector.detect(
                     ProgramSearch.resolve(app.directory(), found.path()),
+                    app.directory(),
                     variablesOf(request, app),
                     request.tuning().mpi());
             if (guess.linked()) {
@@ -70,7 +69,7 @@ public final class Planner {
     public LaunchPlan plan(
             LaunchRequest request, MpiLibrary mpi, Grant grant, int number, Optional<Origin> origin, Wiring wiring) {
         Environment user = variablesOf(request, request.apps().getFirst());
-        Settings settings = new Settings(user);
+        Settings settings = new Settings(user, mpi);
         SettingSource.Facts facts = new SettingSource.Facts(request, grant, mpi, user, jobKey);
         SOURCES.forEach(source -> source.addTo(settings, facts));
 
@@ -82,7 +81,7 @@ public final class Planner {
                 new LinkedHashMap<>(origin.map(Origin::preset).orElse(Map.of()));
         grant.map()
                 .ranks()
-                .pmiMapping(mpi.is(MpiFamily.MPICH) || mpi.is(MpiFamily.MVAPICH))
+                .pmiMapping(mpi.linked() && mpi.family().repeatsProcessMapping())
                 .ifPresent(mapping -> preset.put("PMI_process_mapping", mapping));
         WorldSpec world = new WorldSpec(
                 number,
@@ -110,24 +109,15 @@ public final class Planner {
     private static int universe(LaunchRequest request, MpiLibrary mpi, Grant grant) {
         int asked = request.universe();
         if (asked == LaunchRequest.USUAL_UNIVERSE) {
-            asked = !grant.scheduled() && grant.poolHosts() == 1 && !maySpeakPmix(mpi) ? -1 : 0;
+            asked = !grant.scheduled() && grant.poolHosts() == 1 && !mpi.maySpeakPmix() ? -1 : 0;
         }
         return asked != 0 ? asked : Math.max(grant.map().ranks().size(), grant.slots());
     }
 
-    /** Whether a program may turn out to speak PMIx: any that is not known to do without. */
-    static boolean maySpeakPmix(MpiLibrary mpi) {
-        return !mpi.linked() || mpi.is(MpiFamily.OPEN_MPI) || mpi.is(MpiFamily.UNKNOWN) || mpi.needs("libpmix");
-    }
-
     private static WorldSpec.Pmix pmix(MpiLibrary mpi, Environment user) {
-        boolean expected = mpi.is(MpiFamily.OPEN_MPI);
-        String library = mpi.path()
-                .filter(_ -> expected)
-                .flatMap(path -> SharedLibraries.resolve(path, "libpmix.so.2", user))
-                .orElse("");
         Optional<String> named = user.get("JLAUNCH_PMIX_LIBRARY");
-        return new WorldSpec.Pmix(maySpeakPmix(mpi), expected, named.orElse(library), named.isPresent());
+        String library = named.orElse(mpi.installation().pmix().orElse(""));
+        return new WorldSpec.Pmix(mpi.maySpeakPmix(), mpi.speaksPmix(), library, named.isPresent());
     }
 
     private static WorldSpec.Streams streams(

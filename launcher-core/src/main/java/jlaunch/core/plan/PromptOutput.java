@@ -1,6 +1,5 @@
 package jlaunch.core.plan;
 
-import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 
 /**
@@ -12,17 +11,11 @@ import jlaunch.core.mpi.MpiLibrary;
  */
 final class PromptOutput implements SettingSource {
     static boolean needsTerminal(MpiLibrary mpi) {
-        return mpi.is(MpiFamily.OPEN_MPI);
+        return mpi.linked() && mpi.family().expectsTerminal();
     }
 
     @Override
     public void addTo(Settings settings, Facts facts) {
         settings.set("PYTHONUNBUFFERED", "1", "a Python rank's last output survives its end");
-        if (!facts.mpi().linked()) {
-            // Not 1, for lines: glibc goes on buffering puts() if anything was printed before the change.
-            String reason = "an Open MPI rank's last output survives its end";
-            settings.set("OMPI_MCA_ess_base_stream_buffering", "0", reason);
-            settings.set("OMPI_MCA_ompi_stream_buffering", "0", reason);
-        }
     }
 }

@@ -5,33 +5,78 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import jlaunch.api.Environment;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.mpi.Setting;
+import jlaunch.core.mpi.Variables;
 
 /** What the {@link SettingSource}s have decided for a world. Nodes count as in the world's map. */
 public final class Settings {
     private final Environment user;
+    private final MpiLibrary mpi;
     private final Map<String, Setting> everywhere = new LinkedHashMap<>();
     private final Map<Integer, Map<String, Setting>> byNode = new HashMap<>();
     private final Map<Integer, Map<String, String>> files = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private Fabric fabric = Fabric.TCP;
 
-    Settings(Environment user) {
+    Settings(Environment user, MpiLibrary mpi) {
         this.user = user;
+        this.mpi = mpi;
     }
 
-    /** Sets a variable on every node, unless the user or an earlier source has. */
+    /** Sets a variable on every node, unless the user, the library's parameter files or an earlier source has. */
     public void set(String name, String value, String reason) {
-        if (!user.has(name)) {
+        if (!mpi.installation().parameters().containsKey(name) && !user.has(name)) {
             everywhere.putIfAbsent(name, new Setting(name, value, reason));
         }
     }
 
     public void set(int node, String name, String value, String reason) {
-        if (!user.has(name) && !everywhere.containsKey(name)) {
-            byNode.computeIfAbsent(node, _ -> new LinkedHashMap<>())
-                    .putIfAbsent(name, new Setting(name, value, reason));
+        if (!mpi.installation().parameters().containsKey(name)) {
+            add(node, new Setting(name, value, reason));
         }
+    }
+
+    /** Takes a setting that has been weighed against the parameter files already. */
+    void add(int node, Setting setting) {
+        if (!user.has(setting.name()) && !everywhere.containsKey(setting.name())) {
+            byNode.computeIfAbsent(node, _ -> new LinkedHashMap<>()).putIfAbsent(setting.name(), setting);
+        }
+    }
+
+    /** Lets a family set variables for every node. What is set on any node counts as given. */
+    public void edit(Consumer<Variables> editor) {
+        Map<String, Setting> earlier = new HashMap<>(everywhere);
+        for (Map<String, Setting> ofNode : byNode.values()) {
+            earlier.putAll(ofNode);
+        }
+        everywhere.putAll(edited(earlier, editor));
+    }
+
+    /** Likewise for one node. */
+    public void edit(int node, Consumer<Variables> editor) {
+        for (Setting setting : edited(byName(node), editor).values()) {
+            add(node, setting);
+        }
+    }
+
+    private Map<String, Setting> edited(Map<String, Setting> earlier, Consumer<Variables> editor) {
+        Variables variables = new Variables(user, mpi, earlier);
+        editor.accept(variables);
+        return variables.added();
+    }
+
+    /** The fabric that the world runs on, once {@link FabricSettings} has had its turn. */
+    public Fabric fabric() {
+        return fabric;
+    }
+
+    void runOn(Fabric chosen) {
+        fabric = chosen;
     }
 
     /** Has a file written into the node's {@link jlaunch.control.protocol.NodeSetup#PRIVATE_DIRECTORY}. */
@@ -49,17 +94,14 @@ public final class Settings {
         notes.add(note);
     }
 
-    /** Whether the user or a source has set a variable, on any node. */
-    public boolean isSet(String name) {
-        return user.has(name)
-                || everywhere.containsKey(name)
-                || byNode.values().stream().anyMatch(settings -> settings.containsKey(name));
+    public List<Setting> on(int node) {
+        return List.copyOf(byName(node).values());
     }
 
-    public List<Setting> on(int node) {
+    private Map<String, Setting> byName(int node) {
         Map<String, Setting> all = new LinkedHashMap<>(everywhere);
         all.putAll(byNode.getOrDefault(node, Map.of()));
-        return List.copyOf(all.values());
+        return all;
     }
 
     Map<String, String> filesOn(int node) {

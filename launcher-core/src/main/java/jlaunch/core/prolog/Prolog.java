@@ -27,7 +27,6 @@ import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricPlan;
 import jlaunch.core.fabric.FabricRequest;
 import jlaunch.core.mpi.MpiDetector;
-import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.SiteFiles;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Self;
@@ -164,7 +163,6 @@ public final class Prolog {
         return new FabricRequest(
                 List.of(node),
                 MpiDetector.detect("", user, options.value(Option.MPI)),
-                Transports.UNKNOWN,
                 user,
                 SiteFiles.read(siteFiles()),
                 options.value(Option.FABRIC, Fabric::named),

@@ -29,7 +29,7 @@ public record Site(
     public record MpiRange(MpiFamily family, int oldest, int newest) {
         /** A program whose library is not known is taken to match, since it may well use this one. */
         boolean matches(MpiLibrary mpi) {
-            if (mpi.family() != family) {
+            if (!mpi.family().equals(family)) {
                 return !mpi.linked();
             }
             return mpi.major() == 0 || (mpi.major() >= oldest && mpi.major() <= newest);

@@ -16,7 +16,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
 import jlaunch.control.protocol.Fabric;
-import jlaunch.core.mpi.MpiDetector;
+import jlaunch.core.mpi.MpiFamilies;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.site.Site.MpiRange;
 import jlaunch.core.site.Site.Rule;
@@ -151,7 +151,7 @@ final class SiteYaml {
     /** {@code intel}, {@code openmpi:4}, {@code intel:4-2018}, {@code intel:-2018} or {@code intel:2019-}. */
     private static MpiRange mpiRange(String text) {
         int colon = text.indexOf(':');
-        MpiFamily family = MpiDetector.family(colon < 0 ? text : text.substring(0, colon));
+        MpiFamily family = MpiFamilies.named(colon < 0 ? text : text.substring(0, colon));
         String versions = colon < 0 ? "-" : text.substring(colon + 1);
         int dash = versions.indexOf('-');
         if (dash < 0) {

@@ -15,9 +15,12 @@ import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.control.protocol.FabricReport.DeviceFile;
 import jlaunch.control.protocol.FabricReport.Port;
 import jlaunch.control.protocol.FabricReport.PortState;
+import jlaunch.core.mpi.Installation;
+import jlaunch.core.mpi.Installation.Parameter;
+import jlaunch.core.mpi.Layer;
+import jlaunch.core.mpi.MpiFamilies;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
 import jlaunch.platform.linux.Limit;
@@ -26,7 +29,7 @@ import jlaunch.platform.linux.Limit;
 public final class Cluster {
     private final List<FabricRequest.Node> nodes = new ArrayList<>();
     private MpiLibrary mpi = MpiLibrary.unknown("a script");
-    private Transports transports = Transports.UNKNOWN;
+    private final Map<String, Parameter> parameters = new LinkedHashMap<>();
     private Environment user = Environment.of(Map.of());
     private Site site = Site.NONE;
     private Optional<Fabric> demanded = Optional.empty();
@@ -69,14 +72,29 @@ public final class Cluster {
         return this;
     }
 
-    Cluster mpi(MpiFamily family, int major, Transports.Layer... layers) {
-        mpi = new MpiLibrary(family, major, "linked", Optional.empty(), true);
-        transports = new Transports(Set.of(layers), family == MpiFamily.OPEN_MPI && layers.length > 0, false);
+    /** With layers, the library's file is known, and Open MPI has no others. */
+    Cluster mpi(MpiFamily family, int major, Layer... layers) {
+        Optional<String> path = layers.length > 0 ? Optional.of("/lib/libmpi.so") : Optional.empty();
+        boolean complete = family.equals(MpiFamilies.OPEN_MPI) && layers.length > 0;
+        mpi = new MpiLibrary(
+                family, major, "linked", path, true, List.of(), Installation.of(Set.of(layers), complete, parameters));
         return this;
     }
 
     Cluster guess(MpiFamily family, int major) {
-        mpi = new MpiLibrary(family, major, "guessed", Optional.empty(), false);
+        mpi = new MpiLibrary(family, major, "guessed", false).with(Installation.of(Set.of(), false, parameters));
+        return this;
+    }
+
+    /** A line in the installation's parameter file. */
+    Cluster installed(String name, String value) {
+        parameters.put(name, new Parameter(value, "/etc/lib.conf", false));
+        return this;
+    }
+
+    /** A line in the user's. */
+    Cluster personal(String name, String value) {
+        parameters.put(name, new Parameter(value, "/home/u/lib.conf", true));
         return this;
     }
 
@@ -96,8 +114,7 @@ public final class Cluster {
     }
 
     public FabricRequest request() {
-        return new FabricRequest(
-                nodes, mpi, transports, user, site, demanded, "0123456789abcdef0011223344556677", "raise it");
+        return new FabricRequest(nodes, mpi, user, site, demanded, "0123456789abcdef0011223344556677", "raise it");
     }
 
     FabricPlan plan() {

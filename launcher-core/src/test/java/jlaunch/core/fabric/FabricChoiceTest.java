@@ -9,15 +9,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.control.protocol.FabricReport.PortState;
+import jlaunch.core.mpi.Layer;
+import jlaunch.core.mpi.MpiFamilies;
 import jlaunch.core.mpi.MpiFamily;
-import jlaunch.core.mpi.Transports.Layer;
 import jlaunch.platform.linux.Errno;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -31,6 +34,16 @@ class FabricChoiceTest {
     private static final Adapter QIB = adapter("qib0", Fabric.PSM, ACTIVE);
     private static final Adapter TWO_PORTS = adapter("mlx4_0", Fabric.INFINIBAND, ACTIVE, ACTIVE);
 
+    private static final String MANUAL = manual();
+
+    private static String manual() {
+        try {
+            return Files.readString(Path.of("../docs/fabrics.md"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private final Cluster cluster = new Cluster();
 
     @Test
@@ -43,7 +56,7 @@ class FabricChoiceTest {
 
     @Test
     void aLibraryThatWouldChooseWellIsLeftAlone() {
-        cluster.nodes("n[1-2]", IB).mpi(MpiFamily.OPEN_MPI, 5, Layer.UCX);
+        cluster.nodes("n[1-2]", IB).mpi(MpiFamilies.OPEN_MPI, 5, Layer.UCX, Layer.UCX_VERBS);
 
         assertThat(cluster.plan().fabric()).isEqualTo(Fabric.INFINIBAND);
         assertThat(cluster.plan().warnings()).isEmpty();
@@ -52,21 +65,21 @@ class FabricChoiceTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            INTEL    | 2017 | INFINIBAND | I_MPI_FABRICS | shm:ofa
-            INTEL    | 2017 | PSM2       | I_MPI_FABRICS | shm:tmi
-            INTEL    | 2017 | ROCE       | I_MPI_FABRICS | shm:dapl
-            INTEL    | 2017 | TCP        | I_MPI_FABRICS | shm:tcp
-            INTEL    | 2021 | PSM2       | I_MPI_FABRICS | shm:ofi
-            INTEL    | 2021 | INFINIBAND | FI_PROVIDER   | mlx,verbs
-            MPICH    | 4    | SLINGSHOT  | FI_PROVIDER   | cxi
-            MPICH    | 4    | TCP        | UCX_TLS       | ^ib
-            MVAPICH2 | 2    | ROCE       | MV2_USE_RoCE  | 1
-            OPEN_MPI | 4    | PSM        | OMPI_MCA_mtl  | psm
-            OPEN_MPI | 5    | EFA        | OMPI_MCA_mtl  | ofi
+            intel    | 2017 | INFINIBAND | I_MPI_FABRICS | shm:ofa
+            intel    | 2017 | PSM2       | I_MPI_FABRICS | shm:tmi
+            intel    | 2017 | ROCE       | I_MPI_FABRICS | shm:dapl
+            intel    | 2017 | TCP        | I_MPI_FABRICS | shm:tcp
+            intel    | 2021 | PSM2       | FI_PROVIDER   | psm2
+            intel    | 2021 | INFINIBAND | FI_PROVIDER   | mlx,verbs
+            mpich    | 4    | SLINGSHOT  | FI_PROVIDER   | cxi
+            mpich    | 4    | TCP        | UCX_TLS       | self,sm,tcp,cuda,rocm,ze
+            mvapich2 | 2    | ROCE       | MV2_USE_RoCE  | 1
+            openmpi  | 4    | PSM        | OMPI_MCA_pml  | ^ucx
+            openmpi  | 5    | EFA        | FI_PROVIDER   | efa
             """)
-    void eachFamilyGetsItsOwnSpelling(MpiFamily family, int major, Fabric fabric, String name, String value) {
+    void eachFamilyGetsItsOwnSpelling(String family, int major, Fabric fabric, String name, String value) {
         cluster.nodes("n[1-2]", adapter("mlx5_0", fabric, ACTIVE))
-                .mpi(family, major)
+                .mpi(MpiFamilies.named(family), major)
                 .demand(fabric);
 
         assertThat(cluster.variables(1)).containsEntry(name, value);
@@ -77,7 +90,7 @@ class FabricChoiceTest {
         cluster.nodes("n1", adapter("mlx5_3", Fabric.INFINIBAND, ACTIVE), adapter("mlx5_4", Fabric.INFINIBAND, DOWN))
                 .nodes("n2", adapter("mlx5_3", Fabric.ROCE, ACTIVE), adapter("mlx5_4", Fabric.INFINIBAND, ACTIVE));
 
-        assertThat(cluster.variables(0)).containsEntry("UCX_NET_DEVICES", "mlx5_3:1");
+        assertThat(cluster.variables(0)).containsEntry("MV2_IBA_HCA", "mlx5_3").doesNotContainKey("UCX_NET_DEVICES");
         assertThat(cluster.variables(1)).containsEntry("UCX_NET_DEVICES", "mlx5_4:1");
         assertThat(cluster.plan().warnings()).isEmpty();
     }
@@ -129,7 +142,7 @@ class FabricChoiceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"4, 1, 16", "4, 0.25, 4", "16, 0.125, 4", "1, 0.01, 1"})
+    @CsvSource({"4, 0.75, 12", "4, 0.25, 4", "16, 0.125, 4", "1, 0.01, 1"})
     void psmContextsFollowTheJobsShareOfTheNode(int ranks, double share, String contexts) {
         assertThat(cluster.load(ranks, share).nodes("n1", QIB).variables(0))
                 .containsEntry("PSM_SHAREDCONTEXTS_MAX", contexts)
@@ -141,7 +154,7 @@ class FabricChoiceTest {
     void trueScaleServesAsInfiniBandWhenPsmCannotWork() {
         FabricPlan crowded = cluster.load(65, 1).nodes("n[1-2]", QIB).plan();
         FabricPlan unsupported =
-                new Cluster().nodes("n[1-2]", QIB).mpi(MpiFamily.INTEL, 2021).plan();
+                new Cluster().nodes("n[1-2]", QIB).mpi(MpiFamilies.INTEL, 2021).plan();
 
         assertThat(crowded.warnings().getFirst()).contains("use InfiniBand", "65 ranks need 17 hardware contexts");
         assertThat(unsupported.warnings().getFirst()).contains("Intel MPI 2021 has no support for it");
@@ -169,7 +182,7 @@ class FabricChoiceTest {
 
     @Test
     void aUserWhoAsksForTcpGetsItWithoutAWarning() {
-        cluster.nodes("n1", IB).nodes("n2").mpi(MpiFamily.INTEL, 2021).user("FI_PROVIDER=tcp");
+        cluster.nodes("n1", IB).nodes("n2").mpi(MpiFamilies.INTEL, 2021).user("FI_PROVIDER=tcp");
 
         assertThat(cluster.plan().fabric()).isEqualTo(Fabric.TCP);
         assertThat(cluster.plan().warnings()).isEmpty();
@@ -178,22 +191,23 @@ class FabricChoiceTest {
     @Test
     void aRuleHoldsForTheWholeJobOnceOneOfItsHostsTakesPart() {
         String rule = "rules: [{hosts: n13, mpi: 'intel:-2018', env: {I_MPI_FABRICS: 'shm:dapl', X: y}}]";
-        cluster.site(rule).mpi(MpiFamily.INTEL, 4).nodes("n1", IB);
+        cluster.site(rule).mpi(MpiFamilies.INTEL, 4).nodes("n1", IB);
         assertThat(cluster.variables(0)).isEqualTo(Map.of("I_MPI_FABRICS", "shm:ofa"));
 
         cluster.nodes("n13", IB);
         assertThat(cluster.variables(0)).isEqualTo(Map.of("I_MPI_FABRICS", "shm:dapl", "X", "y"));
-        assertThat(cluster.guess(MpiFamily.UNKNOWN, 0).variables(0))
+        assertThat(cluster.guess(MpiFamilies.UNKNOWN, 0).variables(0))
                 .containsEntry("I_MPI_FABRICS", "shm:dapl")
                 .doesNotContainKey("X");
-        assertThat(cluster.mpi(MpiFamily.INTEL, 2021).variables(0)).containsEntry("I_MPI_FABRICS", "shm:ofi");
+        assertThat(cluster.mpi(MpiFamilies.INTEL, 2021).variables(0)).doesNotContainKey("I_MPI_FABRICS");
     }
 
     @Test
     void mvapich2GetsTheAddressOfThePortThatItUses() {
         cluster.nodes("n1", TWO_PORTS).site("ports: {avoid: '*:1'}").user("MV2_USE_RDMA_CM=1");
 
-        assertThat(cluster.plan().nodes().getFirst().mv2Conf()).isEqualTo("10.1.0.1\n");
+        assertThat(cluster.plan().nodes().getFirst().addresses().orElseThrow().text())
+                .isEqualTo("10.1.0.1\n");
     }
 
     @Test
@@ -203,13 +217,6 @@ class FabricChoiceTest {
             cluster.nodes("n" + i, adapter("mlx5_" + i, Fabric.INFINIBAND, DOWN));
         }
         assertThat(cluster.plan().warnings().getFirst()).endsWith("and 9992 more, which jlaunch --doctor lists");
-    }
-
-    @Test
-    void theManualListsEveryVariable() throws IOException {
-        String manual = Files.readString(Path.of("../docs/fabrics.md"));
-
-        assertThat(Knob.values()).allSatisfy(knob -> assertThat(manual).contains("`" + knob + "`"));
     }
 
     @Test
@@ -235,11 +242,15 @@ class FabricChoiceTest {
             Adapter adapter = adapter("mlx" + node, fabric, any(random, PortState.values()), ACTIVE);
             job.nodes("n" + node, fabric == Fabric.TCP ? new Adapter[0] : new Adapter[] {adapter});
         }
-        MpiFamily family = any(random, MpiFamily.values());
+        MpiFamily family = any(random, MpiFamilies.KNOWN.toArray(MpiFamily[]::new));
         int major = any(random, new Integer[] {0, 4, 5, 2018, 2021});
-        boolean linked = random.nextBoolean() && family != MpiFamily.UNKNOWN;
-        String taken = any(random, Knob.values()).name();
-        (linked ? job.mpi(family, major) : job.guess(family, major)).user(taken + "=mine");
+        boolean linked = random.nextBoolean();
+        List<String> names = List.copyOf((linked ? job.mpi(family, major) : job.guess(family, major))
+                .variables(0)
+                .keySet());
+        assertThat(names).allSatisfy(name -> assertThat(MANUAL).contains("`" + name + "`"));
+        String taken = names.isEmpty() ? "OTHER" : names.get(random.nextInt(names.size()));
+        job.user(taken + "=mine");
 
         FabricPlan plan = job.plan();
 

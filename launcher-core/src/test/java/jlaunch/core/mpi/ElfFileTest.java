@@ -15,8 +15,10 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ElfFileTest {
-    private static final String LIBC = SharedLibraries.resolve("/bin/true", "libc", Environment.of(Map.of()))
-            .orElseThrow();
+    private static final String LIBC = new SharedLibraries(Environment.of(Map.of()))
+            .search(SharedLibraries.load("/bin/true").orElseThrow(), name -> name.startsWith("libc."))
+            .orElseThrow()
+            .path();
 
     private static ElfFile.Blocks blocks(byte[] bytes, AtomicLong count) {
         return (offset, length) -> {

@@ -64,18 +64,16 @@ class MpiDetectorTest {
                 program y/libsolver.so -Wl,-rpath,$PWD/y
                 """);
 
-        assertThat(detect().is(MpiFamily.OPEN_MPI)).isTrue();
-        assertThat(SharedLibraries.resolve(
-                        detect().path().orElseThrow(), "libpmix", Environment.fromEntries(List.of())))
-                .contains(directory.toRealPath() + "/x/libpmix.so.2");
+        assertThat(detect().is(MpiFamilies.OPEN_MPI)).isTrue();
+        assertThat(detect().installation().pmix()).contains(directory.toRealPath() + "/x/libpmix.so.2");
     }
 
     @Test
     void aScriptsLibraryIsOnlyGuessed() throws IOException {
         Files.writeString(directory.resolve("app"), "#!/bin/sh\n");
 
-        assertThat(detect().family()).isEqualTo(MpiFamily.UNKNOWN);
-        assertThat(detect("LOADEDMODULES=gcc/12:OpenMPI/4.1").family()).isEqualTo(MpiFamily.OPEN_MPI);
+        assertThat(detect().family()).isEqualTo(MpiFamilies.UNKNOWN);
+        assertThat(detect("LOADEDMODULES=gcc/12:OpenMPI/4.1").family()).isEqualTo(MpiFamilies.OPEN_MPI);
         assertThat(detect("I_MPI_ROOT=/opt/intel/impi/4.0.3.008").major()).isEqualTo(4);
         assertThat(detect("I_MPI_ROOT=/opt/intel/compilers_and_libraries_2017.1/linux/mpi"))
                 .returns(2017, MpiLibrary::major)

@@ -1,0 +1,120 @@
+package jlaunch.core.mpi;
+
+import java.io.File;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jlaunch.api.ByteText;
+import jlaunch.api.Environment;
+import jlaunch.core.mpi.Installation.Parameter;
+import jlaunch.core.mpi.SharedLibraries.Loaded;
+
+/** Gathers an {@link Installation} from the files on this machine, as each family directs. */
+final class Inspection {
+    /** The parameter files that libraries ship, comments and all, have a few kilobytes. */
+    private static final int MAX_FILE = 256 << 10;
+
+    private final MpiLibrary mpi;
+    private final Environment environment;
+    private final String directory;
+    private final SharedLibraries loader;
+    private final Optional<Loaded> library;
+    private final Set<Layer> layers = EnumSet.noneOf(Layer.class);
+    private final Map<String, Parameter> parameters = new HashMap<>();
+    private boolean complete;
+    private boolean idleUcxWait;
+
+    private Inspection(MpiLibrary mpi, Optional<Loaded> library, Environment environment, String directory) {
+        this.mpi = mpi;
+        this.library = library;
+        this.environment = environment;
+        this.directory = directory;
+        loader = new SharedLibraries(environment);
+    }
+
+    /** Inspects a library for ranks that have this environment and working directory. */
+    static Installation of(MpiLibrary mpi, Optional<Loaded> library, Environment environment, String directory) {
+        Inspection inspection = new Inspection(mpi, library, environment, directory);
+        for (MpiFamily family : mpi.candidates()) {
+            family.inspect(inspection);
+        }
+        Optional<Loaded> pmix = mpi.speaksPmix() ? inspection.reachable("libpmix") : Optional.empty();
+        return new Installation(
+                inspection.layers,
+                inspection.complete,
+                inspection.parameters,
+                inspection.dependency("libhwloc").map(Loaded::path).filter(path -> path.endsWith(".so.15")),
+                pmix.map(Loaded::path),
+                inspection.idleUcxWait);
+    }
+
+    MpiLibrary mpi() {
+        return mpi;
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    /** The MPI library's file, if the program is known to load it. */
+    Optional<Loaded> library() {
+        return library;
+    }
+
+    /** A library such as {@code libucp}, if the MPI library itself names it. */
+    Optional<Loaded> dependency(String name) {
+        return library.flatMap(file -> dependency(file, name));
+    }
+
+    Optional<Loaded> dependency(Loaded file, String name) {
+        return SharedLibraries.isAmong(name, file.needed()) ? reachable(file, name) : Optional.empty();
+    }
+
+    private Optional<Loaded> reachable(String name) {
+        return library.flatMap(file -> reachable(file, name));
+    }
+
+    private Optional<Loaded> reachable(Loaded file, String name) {
+        return loader.search(file, needed -> SharedLibraries.stem(needed).equals(name));
+    }
+
+    void add(Layer layer, boolean present) {
+        if (present) {
+            layers.add(layer);
+        }
+    }
+
+    void hasNoOtherLayers() {
+        complete = true;
+    }
+
+    void ucxWaitsIdly() {
+        idleUcxWait = true;
+    }
+
+    static boolean exists(String path) {
+        return new File(path).exists();
+    }
+
+    /** Reads a parameter file in the user's home directory. */
+    void readPersonal(String name, String prefix) {
+        environment.get("HOME").ifPresent(home -> read(home + "/" + name, prefix, true));
+    }
+
+    /**
+     * Reads lines of {@code name = value}, which override those of earlier files. A missing file has none.
+     *
+     * @param prefix what makes a name that of its variable
+     */
+    void read(String path, String prefix, boolean personal) {
+        Optional<OpenFile> opened = OpenFile.open(path.startsWith("/") ? path : directory + "/" + path);
+        if (opened.isPresent()) {
+            try (OpenFile file = opened.get()) {
+                ParameterFile.parse(ByteText.decode(file.readAll(MAX_FILE)))
+                        .forEach((name, value) -> parameters.put(prefix + name, new Parameter(value, path, personal)));
+            }
+        }
+    }
+}

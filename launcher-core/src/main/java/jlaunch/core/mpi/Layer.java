@@ -1,0 +1,18 @@
+package jlaunch.core.mpi;
+
+/** A part that an MPI library can be built with, and that drives a network. */
+public enum Layer {
+    UCX,
+    /** UCX's module for verbs devices, which many packages leave out. */
+    UCX_VERBS,
+    /** libfabric. */
+    OFI,
+    /** Its provider for verbs devices. */
+    OFI_VERBS,
+    /** Open MPI's own driver for verbs devices, up to version 4. */
+    OPENIB,
+    /** That driver's way to connect Ethernet ports. */
+    OPENIB_RDMACM,
+    PSM,
+    PSM2
+}

@@ -1,0 +1,119 @@
+package jlaunch.core.mpi;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import jlaunch.control.protocol.Fabric;
+
+/** MPICH, whose launcher is Hydra. It reaches a fabric through UCX or libfabric, whichever it was built with. */
+class Mpich extends MpiFamily {
+    private static final String NETMOD = "MPIR_CVAR_CH4_NETMOD";
+
+    Mpich() {
+        this("mpich", "MPICH", "MPIR_CVAR_");
+    }
+
+    Mpich(String key, String label, String prefix) {
+        super(key, label, prefix);
+    }
+
+    @Override
+    OptionalInt recognise(LibraryFile file) {
+        return file.isMpi() ? OptionalInt.of(LibraryFile.leadingNumber(file.mpichVersion())) : OptionalInt.empty();
+    }
+
+    @Override
+    void inspect(Inspection inspection) {
+        super.inspect(inspection);
+        inspection.read("/etc/mpich.conf", "", false);
+    }
+
+    @Override
+    public boolean repeatsProcessMapping() {
+        return true;
+    }
+
+    @Override
+    public void addEssentials(MpiLibrary mpi, Variables variables) {
+        if (!mpi.linked() && !mpi.needs("libpmix")) {
+            variables.set("MPIR_CVAR_PMI_VERSION", "1", "MPICH 5 will not choose between PMI and PMIx by itself");
+        }
+    }
+
+    @Override
+    public Optional<String> yieldVariable() {
+        return Optional.of("MPIR_CVAR_ENABLE_HEAVY_YIELD");
+    }
+
+    /** A build with both layers lists UCX first, as the packaged ones do, and takes the first. */
+    private static boolean takesUcx(MpiLibrary mpi, Variables variables) {
+        return mpi.installation().has(Layer.UCX) && !variables.given(NETMOD).equalsIgnoreCase("ofi");
+    }
+
+    @Override
+    public List<ExplicitChoice> explicitChoices(MpiLibrary mpi, Variables variables) {
+        List<ExplicitChoice> choices = new ArrayList<>();
+        if (!takesUcx(mpi, variables)) {
+            choices.addAll(Libfabric.explicitChoices(Libfabric.PROVIDER, variables));
+        }
+        if (!mpi.linked() || takesUcx(mpi, variables)) {
+            choices.addAll(Ucx.explicitChoices(variables));
+        }
+        return choices;
+    }
+
+    private static boolean ucxDrives(Installation built, Fabric fabric) {
+        return fabric == Fabric.TCP
+                || ((fabric == Fabric.INFINIBAND || fabric == Fabric.ROCE) && built.has(Layer.UCX_VERBS));
+    }
+
+    /** A libfabric can also be compiled into MPICH, which then links what its providers need. */
+    private static boolean libfabricDrives(MpiLibrary mpi, Fabric fabric) {
+        Installation built = mpi.installation();
+        if (built.has(Layer.OFI)) {
+            return !fabric.isVerbs() || built.has(Layer.OFI_VERBS);
+        }
+        return !built.has(Layer.UCX) && (!fabric.isVerbs() || mpi.needs("libibverbs"));
+    }
+
+    @Override
+    public Optional<String> obstacle(Steering steering, Variables variables) {
+        MpiLibrary mpi = steering.mpi();
+        Fabric fabric = steering.fabric();
+        if (mpi.path().isEmpty()) {
+            return Optional.empty();
+        }
+        // UCX runs on these too, through verbs and not at full speed.
+        boolean slowly = (fabric == Fabric.PSM2 || fabric == Fabric.EFA)
+                && mpi.installation().has(Layer.UCX_VERBS);
+        boolean ucx = slowly || ucxDrives(mpi.installation(), fabric);
+        boolean libfabric = libfabricDrives(mpi, fabric);
+        if (!ucx && !libfabric) {
+            return lacksSupport(mpi);
+        }
+        boolean ruledOut = variables.isGiven(NETMOD) && !(takesUcx(mpi, variables) ? ucx : libfabric);
+        return ruledOut
+                ? Optional.of(variables.quote(NETMOD) + " chooses a layer that has no support for it")
+                : Optional.empty();
+    }
+
+    /** Naming a layer that the build lacks would abort it. */
+    @Override
+    public void selectFabric(Steering steering, Variables variables) {
+        super.selectFabric(steering, variables);
+        Installation built = steering.mpi().installation();
+        if (built.has(Layer.UCX) && built.has(Layer.OFI) && !ucxDrives(built, steering.fabric())) {
+            variables.set(NETMOD, "ofi", "libfabric drives " + steering.fabric().label() + ", and this UCX does not");
+        }
+    }
+
+    @Override
+    public List<String> cautions(Steering steering, int nodes, Variables variables) {
+        Installation built = steering.mpi().installation();
+        return built.has(Layer.UCX) && !built.has(Layer.OFI) && nodes > 1 && steering.fabric() == Fabric.PSM2
+                ? List.of("this build of " + steering.mpi().label() + " links UCX and no libfabric, so it cannot use "
+                        + steering.fabric().label() + " at full speed, and may take TCP")
+                : List.of();
+    }
+}

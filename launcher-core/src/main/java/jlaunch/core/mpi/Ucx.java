@@ -1,0 +1,101 @@
+package jlaunch.core.mpi;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.core.mpi.SharedLibraries.Loaded;
+
+/** UCX, through which several families reach the network. */
+final class Ucx {
+    private static final String TRANSPORTS = "UCX_TLS";
+    private static final String DEVICES = "UCX_NET_DEVICES";
+
+    /** All but the adapters' transports. It has to be a list: before 1.11, {@code ^ib} leaves UCX with none. */
+    private static final String WITHOUT_ADAPTERS = "self,sm,tcp,cuda,rocm,ze";
+
+    private Ucx() {}
+
+    static void inspect(Inspection inspection) {
+        inspect(inspection, inspection.dependency("libucp"));
+    }
+
+    /** Reads {@code ucx.conf} from the places where UCX does, in its order. */
+    static void inspect(Inspection inspection, Optional<Loaded> libucp) {
+        inspection.read("/etc/ucx/ucx.conf", "", false);
+        if (libucp.isPresent()) {
+            String directory = SharedLibraries.directoryOf(libucp.get().path());
+            inspection.add(Layer.UCX, true);
+            // Before 1.6 there were no modules, and the transports were linked in.
+            inspection.add(
+                    Layer.UCX_VERBS,
+                    Inspection.exists(directory + "/ucx/libuct_ib.so.0") || !Inspection.exists(directory + "/ucx"));
+            inspection.read(directory + "/../etc/ucx/ucx.conf", "", false);
+        }
+        inspection.readPersonal("ucx.conf", "");
+        inspection.environment().get("UCX_CONFIG_DIR").ifPresent(own -> inspection.read(own + "/ucx.conf", "", true));
+        inspection.read("ucx.conf", "", true);
+    }
+
+    static void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (!hardware.hasAdapters() && !hardware.gpus() && !hardware.copyModules()) {
+            variables.set(
+                    "UCX_MEM_EVENTS", "no", "no node has a fabric adapter or a GPU, so UCX has no memory to track");
+        }
+    }
+
+    static List<ExplicitChoice> explicitChoices(Variables variables) {
+        List<String> devices = NamedDevices.of(DEVICES, ",", variables).names();
+        if (!devices.isEmpty() && devices.stream().allMatch(Ucx::isInterface)) {
+            return List.of(new ExplicitChoice(variables.quote(DEVICES), ExplicitChoice.TCP));
+        }
+        return ExplicitChoice.in(TRANSPORTS, Ucx::fabricsOf, variables);
+    }
+
+    /** A port is {@code mlx5_0:1}, though newer versions also take the adapter alone. */
+    private static boolean isInterface(String device) {
+        return !device.equals("all") && device.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '.');
+    }
+
+    private static Set<Fabric> fabricsOf(String transport) {
+        if (transport.equals("tcp") || transport.equals("^ib")) {
+            return ExplicitChoice.TCP;
+        }
+        boolean verbs = transport.equals("ib")
+                || transport.startsWith("rc")
+                || transport.startsWith("ud")
+                || transport.startsWith("dc");
+        return verbs ? ExplicitChoice.VERBS : Set.of();
+    }
+
+    static void select(Steering steering, Variables variables) {
+        if (steering.needed() && steering.fabric() == Fabric.TCP) {
+            variables.set(TRANSPORTS, WITHOUT_ADAPTERS, steering.reason(), DEVICES);
+            variables.set(
+                    "UCX_WARN_INVALID_CONFIG",
+                    "n",
+                    "UCX otherwise warns on stdout about the GPU transports that a node lacks",
+                    TRANSPORTS,
+                    DEVICES);
+        }
+    }
+
+    static void selectPorts(ChosenPorts ports, Variables variables) {
+        if (ports.others() == ChosenPorts.Others.ACTIVE
+                && !variables.given(TRANSPORTS).contains("tcp")) {
+            variables.set(DEVICES, String.join(",", ports.ports()), ports.reason());
+        }
+    }
+
+    static void useInterface(String name, String reason, Variables variables) {
+        variables.set(DEVICES, name, reason);
+    }
+
+    /** UCX also takes "all", exclusions, patterns and plain network interfaces, on which the probe has no word. */
+    static NamedDevices namedDevices(Variables variables) {
+        NamedDevices named = NamedDevices.of(DEVICES, ",", variables);
+        boolean ports = named.names().stream()
+                .allMatch(name -> name.contains(":") && !name.contains("*") && !name.startsWith("^"));
+        return ports ? named : new NamedDevices(DEVICES, List.of(), false);
+    }
+}
