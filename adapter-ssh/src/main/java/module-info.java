@@ -9,6 +9,7 @@ module jlaunch.ssh {
 
     provides jlaunch.api.ProxyLauncher with
             jlaunch.ssh.SshLauncher,
+            jlaunch.ssh.RshLauncher,
             jlaunch.ssh.JschLauncher,
             jlaunch.ssh.ForkLauncher;
 }

@@ -34,6 +34,11 @@ public final class QrshLauncher implements ProxyLauncher {
     }
 
     @Override
+    public boolean isRemoteShell() {
+        return true;
+    }
+
+    @Override
     public List<StartCommand> commands(ProxyRequest request) {
         Environment environment = request.environment();
         if (environment.get("JOB_ID").isEmpty()) {

@@ -57,6 +57,10 @@ public final class SgeManager implements ResourceManager {
         if (hostFile.isPresent()) {
             return Optional.of(parallel(environment, hostFile.get(), hostName));
         }
+        // A script that has unset the variable in a parallel job means to choose its hosts itself.
+        if (environment.has("PE") && !environment.has("QRSH_PORT")) {
+            return Optional.empty();
+        }
         // JOB_ID alone is too common a name.
         return environment
                 .get("JOB_ID")

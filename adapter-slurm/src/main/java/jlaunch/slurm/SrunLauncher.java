@@ -3,6 +3,7 @@ package jlaunch.slurm;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.Hostlist;
@@ -68,6 +69,24 @@ public final class SrunLauncher implements ProxyLauncher {
     @Override
     public List<String> aliases() {
         return List.of("srun");
+    }
+
+    @Override
+    public List<String> argumentVariables() {
+        return List.of("OMPI_MCA_plm_slurm_args", "PRTE_MCA_plm_slurm_args");
+    }
+
+    /** From 23.11 on. */
+    @Override
+    public Map<String, String> presets() {
+        String external = "--external-launcher";
+        return Map.of(
+                "HYDRA_BOOTSTRAP", "slurm",
+                "HYDRA_LAUNCHER_EXTRA_ARGS", external,
+                "I_MPI_HYDRA_BOOTSTRAP", "slurm",
+                "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", external,
+                "OMPI_MCA_plm_slurm_args", external,
+                "PRTE_MCA_plm_slurm_args", external);
     }
 
     @Override

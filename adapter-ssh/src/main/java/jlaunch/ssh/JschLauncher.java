@@ -27,7 +27,7 @@ public final class JschLauncher implements ProxyLauncher {
         return request.hosts().stream()
                 .map(host -> new StartCommand(
                         List.of(host),
-                        List.of("jsch", SshLauncher.destination(request, host), Words.forShell(request.proxyFor(host))),
+                        List.of("jsch", SshLauncher.login(request, host), Words.forShell(request.proxyFor(host))),
                         request.environment(),
                         true))
                 .toList();
@@ -54,6 +54,6 @@ public final class JschLauncher implements ProxyLauncher {
 
     @Override
     public List<String> nodeVariables() {
-        return SshLauncher.LOGIN_VARIABLES;
+        return RemoteShell.LOGIN_VARIABLES;
     }
 }

@@ -55,7 +55,7 @@ final class JschLogin {
                 .or(() -> setting(settings, "User"))
                 .orElseGet(() -> System.getProperty("user.name"));
         String address = setting(settings, "HostName").orElse(host).replace("%h", host);
-        int port = settings.getPort() > 0 ? settings.getPort() : SSH_PORT;
+        int port = request.ports().getOrDefault(host, settings.getPort() > 0 ? settings.getPort() : SSH_PORT);
         String keyName = Ascii.toLowerCase(
                 setting(settings, "HostKeyAlias").orElse(port == SSH_PORT ? address : "[" + address + "]:" + port));
         jsch.setKnownHosts(new ByteArrayInputStream(ByteText.encode(KnownHostsFiles.linesFor(keyName, knownHosts))));

@@ -1,6 +1,7 @@
 package jlaunch.api;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -42,6 +43,24 @@ public interface ProxyLauncher {
     /** Whether a proxy can use this launcher in its turn, so that the starts of a large launch spread as a tree. */
     default boolean worksFromAnyNode() {
         return false;
+    }
+
+    /** Whether it logs in to one host at a time, so that a user's own remote shell can take its place. */
+    default boolean isRemoteShell() {
+        return false;
+    }
+
+    /** Other launchers' variables that hold more arguments for this launcher's program alone. The first one set counts. */
+    default List<String> argumentVariables() {
+        return List.of();
+    }
+
+    /**
+     * By variable, a word that this launcher's scheduler puts there in every job, to steer other MPI launchers. jlaunch
+     * does not take it for the user's choice.
+     */
+    default Map<String, String> presets() {
+        return Map.of();
     }
 
     /** Whether the hosts are only labels, all on this machine. Their names are then never looked up or merged. */

@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param environment the caller's
  * @param executable the program given with {@code -launcher-exec}, to run in place of the launcher's usual one
  * @param extraArguments the user's own arguments for that program
+ * @param ports by host, the port to log in at, where a host file gave one
  */
 public record ProxyRequest(
         List<String> hosts,
@@ -21,13 +22,25 @@ public record ProxyRequest(
         List<String> proxy,
         Environment environment,
         Optional<String> executable,
-        List<String> extraArguments) {
+        List<String> extraArguments,
+        Map<String, Integer> ports) {
 
     /**
      * Set this variable for a proxy whose scheduler may SIGKILL it together with all of its descendants. The proxy then
      * starts one clean-up process that is none of them.
      */
     public static final String KILLED_AS_A_TREE = "JLAUNCH_KILLED_AS_A_TREE";
+
+    /** A request that gives no host a port. */
+    public ProxyRequest(
+            List<String> hosts,
+            Map<String, String> users,
+            List<String> proxy,
+            Environment environment,
+            Optional<String> executable,
+            List<String> extraArguments) {
+        this(hosts, users, proxy, environment, executable, extraArguments, Map.of());
+    }
 
     /** The proxy's command line for one host. */
     public List<String> proxyFor(String host) {

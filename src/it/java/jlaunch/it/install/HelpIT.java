@@ -46,7 +46,7 @@ class HelpIT {
     @Test
     void anUnknownFormatIsRefused() {
         assertThat(shell.run("jlaunch --help=pdf"))
-                .isEqualTo(
-                        new Result(2, "", "jlaunch: --help: the formats are markdown, man, bash and zsh, not 'pdf'\n"));
+                .isEqualTo(new Result(
+                        2, "", "jlaunch: --help: the formats are markdown, man, bash, zsh and others, not 'pdf'\n"));
     }
 }

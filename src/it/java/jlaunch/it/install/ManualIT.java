@@ -55,17 +55,10 @@ class ManualIT {
     }
 
     @Test
-    void theMigrationTableGivesEachOptionItsTrueStatus() {
-        List<String> statuses = List.of("Supported", "Harmless", "Refused");
-        List<String> parts = Pattern.compile("## Other launchers' options")
-                .splitAsStream(read(DOCS.resolve("command-reference.md")))
-                .toList();
-        String option = "`--?([\\w-]+)";
-        for (int i = 0; i < statuses.size(); i++) {
-            List<String> rows = find("\\| " + statuses.get(i) + " \\|(.*)", read(DOCS.resolve("migration.md")));
-
-            assertThat(find(option, String.join(" ", rows))).isNotEmpty().isSubsetOf(find(option, parts.get(i)));
-        }
+    void theOtherLaunchersPageIsTheirTable() {
+        assertThat(read(DOCS.resolve("other-launchers.md")))
+                .as("renew it with: scripts/run --help=others >docs/other-launchers.md")
+                .isEqualTo(new LocalShell().run("jlaunch --help=others").stdout());
     }
 
     @Test

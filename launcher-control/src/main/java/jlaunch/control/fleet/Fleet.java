@@ -137,7 +137,8 @@ public final class Fleet implements Nodes {
                 ProxyArguments.command(way, texts(addresses), port, launcher.secretVariable()),
                 subtree.environment(),
                 way.executable().isEmpty() ? Optional.empty() : Optional.of(way.executable()),
-                way.extraArguments());
+                way.extraArguments(),
+                subtree.ports());
     }
 
     @Override

@@ -23,6 +23,7 @@ import jlaunch.platform.io.Invocation;
 public final class Plugins {
     private final List<URL> jars = new ArrayList<>();
     private final ClassLoader loader;
+    private List<ProxyLauncher> launchers = List.of();
 
     public Plugins(Environment environment) {
         String folders = Invocation.installation() + "/plugins:"
@@ -54,8 +55,15 @@ public final class Plugins {
         return named("resource manager", name, managers(), ResourceManager::name, ResourceManager::aliases);
     }
 
+    public List<ProxyLauncher> launchers() {
+        if (launchers.isEmpty()) {
+            launchers = load(ProxyLauncher.class);
+        }
+        return launchers;
+    }
+
     public ProxyLauncher launcher(String name) {
-        return named("launcher", name, load(ProxyLauncher.class), ProxyLauncher::name, ProxyLauncher::aliases);
+        return named("launcher", name, launchers(), ProxyLauncher::name, ProxyLauncher::aliases);
     }
 
     private static <T> T named(

@@ -1,9 +1,11 @@
 package jlaunch.control.protocol;
 
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.Environment;
+import jlaunch.api.Words;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
 
@@ -11,9 +13,16 @@ import jlaunch.control.wire.Encoder;
  * Proxies to start, numbered from {@code firstNode} on.
  *
  * @param users by host, a login name
+ * @param ports by host, the port to log in at
  * @param environment the caller's, for the commands that start them
  */
-public record Subtree(int firstNode, List<String> hosts, Map<String, String> users, Environment environment, Way way) {
+public record Subtree(
+        int firstNode,
+        List<String> hosts,
+        Map<String, String> users,
+        Map<String, Integer> ports,
+        Environment environment,
+        Way way) {
 
     /**
      * How proxies are started, the same at every level.
@@ -40,7 +49,9 @@ public record Subtree(int firstNode, List<String> hosts, Map<String, String> use
     /** The hosts from one index up to another, for a relay that is to listen on this network. */
     public Subtree part(int from, int to, String network) {
         Map<String, String> theirs = new LinkedHashMap<>();
+        Map<String, Integer> theirPorts = new LinkedHashMap<>();
         for (String host : hosts.subList(from, to)) {
+            theirPorts.compute(host, (_, _) -> ports.get(host));
             String user = users.get(host);
             if (user != null) {
                 theirs.put(host, user);
@@ -57,11 +68,15 @@ public record Subtree(int firstNode, List<String> hosts, Map<String, String> use
                 way.startSeconds,
                 way.peerSeconds,
                 way.sysroot);
-        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, environment, onward);
+        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, theirPorts, environment, onward);
     }
 
     void write(Encoder out) {
-        out.number(firstNode).strings(hosts).map(users).map(environment.asMap());
+        out.number(firstNode)
+                .strings(hosts)
+                .map(users)
+                .map(Maps.transformValues(ports, String::valueOf))
+                .map(environment.asMap());
         out.string(way.launcher).string(way.executable).strings(way.extraArguments);
         out.string(way.program).string(way.network).list(way.ports, (port, to) -> to.number(port));
         out.number(way.fanOut).number(way.startSeconds).number(way.peerSeconds);
@@ -73,6 +88,7 @@ public record Subtree(int firstNode, List<String> hosts, Map<String, String> use
                 in.number(),
                 in.strings(),
                 in.map(),
+                Map.copyOf(Maps.transformValues(in.map(), port -> Words.number("a port", port, 1, 65535))),
                 Environment.of(in.map()),
                 new Way(
                         in.string(),

@@ -56,7 +56,7 @@ public final class Apps {
         Environment inherited = caller.environment();
         Map<String, String> variables = new LinkedHashMap<>();
         Optional<List<String>> inheritOnly = Optional.empty();
-        for (Given given : segment.options().over(global.all()).all()) {
+        for (Given given : segment.options().over(global.withImplied()).all()) {
             setVariable(given, inherited, variables);
             inheritOnly = switch (given.option()) {
                 case GENV_ALL, ENV_ALL -> Optional.empty();
@@ -91,6 +91,14 @@ public final class Apps {
             case PMIX_MCA ->
                 variables.put(
                         "PMIX_MCA_" + name(given, given.value()), given.values().get(1));
+            case PRTE_MCA ->
+                variables.put(
+                        "PRTE_MCA_" + name(given, given.value()), given.values().get(1));
+            case PREPEND_ENV -> {
+                String name = name(given, given.value().replace("[:]", "")); // Open MPI's way to name the separator.
+                String rest = variables.getOrDefault(name, inherited.get(name).orElse(""));
+                variables.put(name, given.values().get(1) + (rest.isEmpty() ? "" : ":" + rest));
+            }
             case EXPORT -> {
                 List<String> pair = Splitter.on('=').limit(2).splitToList(given.value());
                 String name = name(given, pair.getFirst());
@@ -105,7 +113,7 @@ public final class Apps {
     }
 
     private static String name(Given given, String name) {
-        if (name.isEmpty() || name.startsWith("-") || name.contains("=")) {
+        if (name.isEmpty() || name.startsWith("-") || name.contains("=") || name.contains("[")) {
             throw LaunchException.input(given.spelled() + ": " + Words.excerpt(name) + " is not a variable's name");
         }
         return name;

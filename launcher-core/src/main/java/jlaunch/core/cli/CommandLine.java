@@ -1,8 +1,12 @@
 package jlaunch.core.cli;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
@@ -14,8 +18,12 @@ import jlaunch.core.cli.Options.Given;
  * may stand before any of the programs, and {@code --} ends the options of one.
  */
 public record CommandLine(Options global, List<Segment> segments) {
-    /** One program with its own options. */
-    public record Segment(Options options, List<String> command) {}
+    /** One program with its own options, from the command line itself or from a config file. */
+    public record Segment(Options options, List<String> command, boolean fromFile) {
+        Segment with(Options others) {
+            return new Segment(others, command, fromFile);
+        }
+    }
 
     public static CommandLine parse(List<String> words, Environment environment) {
         Parser parser = new Parser();
@@ -24,12 +32,27 @@ public record CommandLine(Options global, List<Segment> segments) {
             throw LaunchException.input(parser.local.getFirst().spelled() + " is not followed by a program");
         }
         parser.global.addAll(parser.local); // With no program at all, a mode may still want them.
+        parser.shareOutHostFiles();
         return new CommandLine(new Options(parser.global, environment), parser.segments);
+    }
+
+    /** Words that are all options. Those from a file cannot name another file of options. */
+    static List<Given> options(List<String> words, boolean fromFile) {
+        Parser parser = new Parser();
+        parser.inFile = fromFile;
+        parser.parse(words);
+        if (!parser.segments.isEmpty()) {
+            String word = parser.segments.getFirst().command.getFirst();
+            throw LaunchException.input(Words.excerpt(word) + " is not an option");
+        }
+        parser.global.addAll(parser.local);
+        return parser.global;
     }
 
     private static final class Parser {
         final List<Given> global = new ArrayList<>();
         final List<Segment> segments = new ArrayList<>();
+        final Map<Integer, Given> hostFiles = new LinkedHashMap<>();
         List<Given> local = new ArrayList<>();
         boolean inFile;
 
@@ -47,16 +70,27 @@ public record CommandLine(Options global, List<Segment> segments) {
             }
         }
 
+        /** A host file is for the whole job, unless several programs have one each. */
+        void shareOutHostFiles() {
+            if (hostFiles.size() < 2 || hostFiles.containsKey(segments.size())) {
+                return;
+            }
+            global.removeIf(given -> given.option() == Option.HOST_FILE);
+            hostFiles.forEach((index, file) -> {
+                Segment segment = segments.get(index);
+                segments.set(index, segment.with(segment.options.over(List.of(file))));
+            });
+        }
+
         private int program(List<String> words, int start) {
             boolean kept = global.stream().anyMatch(given -> given.option() == Option.KEEP);
             int colon = kept ? -1 : words.subList(start, words.size()).indexOf(":");
             int end = colon < 0 ? words.size() : start + colon;
-            if (end == start || (end == words.size() - 1 && !inFile)) {
-                throw LaunchException.input(
-                        "a program is missing after '" + words.get(end == start ? start - 1 : end) + "'");
+            if (end == start) {
+                throw LaunchException.input("a program is missing after '" + words.get(start - 1) + "'");
             }
-            segments.add(new Segment(
-                    new Options(local, Environment.fromEntries(List.of())), List.copyOf(words.subList(start, end))));
+            Options own = new Options(local, Environment.fromEntries(List.of()));
+            segments.add(new Segment(own, List.copyOf(words.subList(start, end)), inFile));
             local = new ArrayList<>();
             return end + 1;
         }
@@ -65,20 +99,31 @@ public record CommandLine(Options global, List<Segment> segments) {
             String word = words.get(at);
             int equals = word.indexOf('=');
             String spelled = equals < 0 ? word : word.substring(0, equals);
-            Option option = Option.named(spelled.substring(spelled.startsWith("--") ? 2 : 1))
-                    .orElseThrow(() -> unknown(spelled));
-            if (option.section == Option.Section.REFUSED) {
-                throw LaunchException.input(spelled + " is not supported: " + option.help);
+            String name = spelled.substring(spelled.startsWith("--") ? 2 : 1);
+            List<String> values = new ArrayList<>(equals < 0 ? List.of() : List.of(word.substring(equals + 1)));
+            Optional<Option> own = Option.named(name);
+            if (own.isPresent()) {
+                int next = operands(words, at, own.get().values, own.get().arity(), values);
+                add(new Given(own.get(), spelled, values));
+                return next;
             }
-            List<String> values = new ArrayList<>();
-            if (equals >= 0) {
-                if (option.values.isEmpty()) {
-                    throw LaunchException.input(spelled + " takes no value");
-                }
-                values.add(word.substring(equals + 1));
+            PeerSettings.Row row = PeerSettings.option(name).orElseThrow(() -> unknown(spelled));
+            int next = row.kind() == PeerSettings.Kind.REFUSED
+                    ? at + 1
+                    : operands(words, at, row.values(), row.arity(), values);
+            PeerSettings.ofOption(spelled, name, values.isEmpty() ? "" : values.getFirst())
+                    .forEach(this::add);
+            return next;
+        }
+
+        /** Fills the values up from the words that follow an option, and returns the index of the next. */
+        private static int operands(List<String> words, int at, String wanted, int arity, List<String> values) {
+            String spelled = Splitter.on('=').splitToList(words.get(at)).getFirst();
+            if (wanted.isEmpty() && !values.isEmpty()) {
+                throw LaunchException.input(spelled + " takes no value");
             }
             int next = at + 1;
-            while (values.size() < option.arity()) {
+            while (values.size() < arity) {
                 if (values.size() == 1 && values.getFirst().indexOf('=') > 0) {
                     String pair = values.removeFirst();
                     values.add(pair.substring(0, pair.indexOf('=')));
@@ -86,35 +131,35 @@ public record CommandLine(Options global, List<Segment> segments) {
                 } else if (next < words.size()) {
                     values.add(words.get(next++));
                 } else {
-                    throw LaunchException.input(spelled + " must be followed by " + option.values);
+                    throw LaunchException.input(spelled + " must be followed by " + wanted);
                 }
             }
-            add(new Given(option, spelled, values));
             return next;
         }
 
         private void add(Given given) {
-            if (given.option() == Option.CONFIG_FILE) {
-                if (inFile) {
-                    throw LaunchException.input("a config file cannot name another");
-                }
+            if (inFile && (given.option() == Option.CONFIG_FILE || given.option() == Option.TUNE)) {
+                throw LaunchException.input("a config file cannot name another");
+            } else if (given.option() == Option.CONFIG_FILE) {
                 inFile = true;
-                TextFile.read("config file", given.value()).forEachLine(line -> parse(ShellWords.split(line)));
+                OptionFiles.forEachLine(TextFile.read("config file", given.value()), this::parse);
                 inFile = false;
+            } else if (given.option() == Option.TUNE) {
+                global.addAll(0, given.read(OptionFiles::tuning));
             } else if (given.option().isPerProgram() && !(given.option() == Option.EXPORT && segments.isEmpty())) {
                 local.add(given);
             } else {
                 global.add(given);
+                if (given.option() == Option.HOST_FILE) {
+                    hostFiles.put(segments.size(), given);
+                }
             }
         }
 
         private static LaunchException unknown(String spelled) {
             List<String> known = new ArrayList<>();
             for (Option option : Option.values()) {
-                if (option.section != Option.Section.REFUSED) {
-                    option.spellings()
-                            .forEach(name -> known.add(CharMatcher.is('-').trimLeadingFrom(name)));
-                }
+                option.spellings().forEach(name -> known.add(CharMatcher.is('-').trimLeadingFrom(name)));
             }
             String nearest = Words.nearest(CharMatcher.is('-').trimLeadingFrom(spelled), known);
             String dashes = Option.named(nearest).orElseThrow().spellings().contains("-" + nearest) ? "-" : "--";

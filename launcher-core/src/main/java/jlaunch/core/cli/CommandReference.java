@@ -15,15 +15,12 @@ final class CommandReference {
                 """);
         page.append("```text\njlaunch " + Help.SYNOPSIS + "\n```\n\n" + Help.GRAMMAR);
         page.append("Defaults are in parentheses. Exit statuses are under [failures](failures.md).\n");
+        page.append("More options and variables are among [other launchers' settings](other-launchers.md).\n");
         for (Option.Section section : Option.Section.values()) {
             page.append("\n## " + section.title + "\n\n");
-            boolean offered = Help.isOffered(section);
-            page.append(
-                    offered
-                            ? "| Option | Effect | Also spelled | Variables |\n|---|---|---|---|\n"
-                            : "| Options | Note |\n|---|---|\n");
+            page.append("| Option | Effect | Also spelled | Variables |\n|---|---|---|---|\n");
             for (Option option : Help.optionsOf(section)) {
-                page.append("| " + String.join(" | ", offered ? cells(option) : briefCells(option)) + " |\n");
+                page.append("| " + String.join(" | ", cells(option)) + " |\n");
             }
         }
         return page.toString();
@@ -36,14 +33,6 @@ final class CommandReference {
                 prose(option.help),
                 code(spellings.subList(1, spellings.size())),
                 code(option.variables()));
-    }
-
-    private static List<String> briefCells(Option option) {
-        return List.of(
-                code(option.spellings().stream()
-                        .map(spelling -> spelling + Help.operands(option))
-                        .toList()),
-                prose(option.help));
     }
 
     private static String code(List<String> words) {

@@ -75,7 +75,7 @@ final class Completion {
     static String bash() {
         String script = BASH.replace("@ONE@", pattern(option -> option.arity() == 1))
                 .replace("@TWO@", pattern(option -> option.arity() == 2))
-                .replace("@OPTIONS@", String.join(" ", spellings(option -> Help.isOffered(option.section))));
+                .replace("@OPTIONS@", String.join(" ", spellings(_ -> true)));
         for (Source source : Source.values()) {
             script = script.replace("@" + source + "@", pattern(option -> Source.of(option.values) == source));
         }
@@ -85,10 +85,8 @@ final class Completion {
     static String zsh() {
         StringBuilder script = new StringBuilder("#compdef jlaunch\n# Made by jlaunch --help=zsh.\n_arguments -S \\\n");
         for (Option option : Option.values()) {
-            if (option.section != Option.Section.REFUSED) {
-                for (String spelling : option.spellings()) {
-                    script.append("  " + Words.forShell(List.of(zshSpecification(option, spelling))) + " \\\n");
-                }
+            for (String spelling : option.spellings()) {
+                script.append("  " + Words.forShell(List.of(zshSpecification(option, spelling))) + " \\\n");
             }
         }
         return script + "  '(-)1:program:_command_names -e' '*::arguments:_normal'\n";
@@ -96,8 +94,7 @@ final class Completion {
 
     private static String zshSpecification(Option option, String spelling) {
         String help = option.help.replace("[", "\\[").replace("]", "\\]");
-        StringBuilder text =
-                new StringBuilder((Help.isOffered(option.section) ? "*" : "!") + spelling + "[" + help + "]");
+        StringBuilder text = new StringBuilder("*" + spelling + "[" + help + "]");
         for (int i = 0; i < option.arity(); i++) {
             text.append(":" + Words.of(option.values).get(i).replace(":", "\\:") + ":" + Source.of(option.values).zsh);
         }

@@ -15,6 +15,7 @@ final class Help {
             Programs separated by a colon form one MPI world. Options end at the program's name or at a double dash.
             Each option works with one dash or two, and takes its value as the next word or after an equals sign.
             A value in brackets is optional. Variables are read, in the order listed, when their option is not given.
+            A TIME is in seconds, or like 10m, 1h30m or 01:00:00.
             """;
 
     private static final int COLUMN = 30;
@@ -25,12 +26,13 @@ final class Help {
         return switch (format.toLowerCase(Locale.ROOT)) {
             case "" -> summary();
             case "markdown" -> CommandReference.text();
+            case "others" -> PeerReference.text();
             case "man" -> ManualPage.text();
             case "bash" -> Completion.bash();
             case "zsh" -> Completion.zsh();
             default ->
                 throw LaunchException.input(
-                        "the formats are markdown, man, bash and zsh, not " + Words.excerpt(format));
+                        "the formats are markdown, man, bash, zsh and others, not " + Words.excerpt(format));
         };
     }
 
@@ -38,11 +40,6 @@ final class Help {
         return Arrays.stream(Option.values())
                 .filter(option -> option.section == section)
                 .toList();
-    }
-
-    /** Whether the section's options are worth offering, unlike those known only for other launchers' scripts. */
-    static boolean isOffered(Option.Section section) {
-        return section != Option.Section.HARMLESS && section != Option.Section.REFUSED;
     }
 
     /** What follows the option's name: {@code " N"}, {@code "[=json]"} or nothing. */
@@ -53,12 +50,10 @@ final class Help {
     private static String summary() {
         StringBuilder text = new StringBuilder("Usage: jlaunch " + SYNOPSIS + "\n\n" + PURPOSE + "\n");
         for (Option.Section section : Option.Section.values()) {
-            if (isOffered(section)) {
-                text.append("\n").append(section.title).append(":\n");
-                for (Option option : optionsOf(section)) {
-                    String usage = option.spelling() + operands(option);
-                    text.append("  " + Strings.padEnd(usage, COLUMN, ' ') + " " + option.help + "\n");
-                }
+            text.append("\n").append(section.title).append(":\n");
+            for (Option option : optionsOf(section)) {
+                String usage = option.spelling() + operands(option);
+                text.append("  " + Strings.padEnd(usage, COLUMN, ' ') + " " + option.help + "\n");
             }
         }
         return text + "\n'man jlaunch' and --help=markdown add other launchers' spellings and variables.\n";

@@ -24,11 +24,9 @@ public final class KeptOptions {
             Option option = given.option();
             if (option == Option.HOST_FILE) {
                 words.addAll(List.of(given.spelled(), new File(given.value()).getAbsolutePath()));
-            } else if (option.namesHosts()) {
-                words.addAll(List.of(Option.HOSTS.spelling(), given.value()));
-            } else if (option.isAboutProxies()) {
+            } else if (option.namesHosts() || option.isAboutProxies()) {
                 words.addAll(given.words());
-            } else if (option != Option.KEEP && option != Option.VERBOSE && option.section != Option.Section.HARMLESS) {
+            } else if (option != Option.KEEP && option != Option.VERBOSE && option != Option.OVERSUBSCRIBE) {
                 throw LaunchException.input(
                         given.spelled() + " does not go with --keep; give it to the launches inside");
             }

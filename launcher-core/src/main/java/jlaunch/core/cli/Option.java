@@ -3,11 +3,9 @@ package jlaunch.core.cli;
 import static jlaunch.core.cli.Option.Section.BINDING;
 import static jlaunch.core.cli.Option.Section.ENVIRONMENT;
 import static jlaunch.core.cli.Option.Section.FAILURE;
-import static jlaunch.core.cli.Option.Section.HARMLESS;
 import static jlaunch.core.cli.Option.Section.MANY;
 import static jlaunch.core.cli.Option.Section.MODES;
 import static jlaunch.core.cli.Option.Section.RANKS;
-import static jlaunch.core.cli.Option.Section.REFUSED;
 import static jlaunch.core.cli.Option.Section.STARTING;
 import static jlaunch.core.cli.Option.Section.STREAMS;
 
@@ -18,7 +16,8 @@ import jlaunch.api.Words;
 /**
  * The one option table, behind the parser, the help, the manual page and shell completion. A row holds the spellings of
  * Hydra, Intel MPI and Open MPI, the usual one first; each works with one dash or two. A value in brackets is optional
- * and follows {@code =}. The variables stand in for an option that is not given.
+ * and follows {@code =}. The variables stand in for an option that is not given. What else the other launchers
+ * read is in the {@link PeerTable}.
  */
 public enum Option {
     RANK_COUNT(RANKS, "-n -np -c", "N", "run N ranks of this program"),
@@ -26,7 +25,7 @@ public enum Option {
     ONE_PER_NODE(RANKS, "-pernode", "", "the same as -ppn 1"),
     ROUND_ROBIN(RANKS, "-rr -bynode", "", "deal the ranks out to the hosts, one at a time"),
     HOSTS(RANKS, "-hosts -hostlist -ghost", "HOSTS", "the hosts for all programs: a,b:4,n[01-16]"),
-    HOST(RANKS, "-host -H", "HOSTS", "the hosts for this program"),
+    HOST(RANKS, "-host -H", "HOSTS", "the hosts for this program; may be repeated"),
     HOST_FILE(
             RANKS,
             "-f -hostfile -machinefile -machine -default-hostfile",
@@ -34,6 +33,9 @@ public enum Option {
             "read the hosts from a file",
             "HYDRA_HOST_FILE I_MPI_HYDRA_HOST_FILE"),
     NO_LOCAL(RANKS, "-nolocal -skip-launch-node", "", "put no rank on this machine"),
+    RANK_FILE(RANKS, "--rankfile -rf", "FILE", "place each rank by a line: rank N=HOST slot=CPUS"),
+    RANK_BY(RANKS, "--rank-by", "ORDER", "number the ranks host after host (slot) or across the hosts (node)"),
+    OVERSUBSCRIBE(RANKS, "--oversubscribe", "", "allow more ranks than slots, which only Open MPI's defaults do not"),
     NO_OVERSUBSCRIBE(RANKS, "--nooversubscribe -no-oversubscribe", "", "refuse to run more ranks than there are slots"),
     CONFIG_FILE(RANKS, "-configfile --app", "FILE", "read programs and their options from a file, one a line"),
     UNIVERSE(
@@ -58,8 +60,11 @@ public enum Option {
     ENV_NONE(ENVIRONMENT, "-envnone", "", "as -genvnone, for this program"),
     ENV_ALL(ENVIRONMENT, "-envall", "", "as -genvall, for this program"),
     EXPORT(ENVIRONMENT, "-x", "NAME[=VALUE]", "set or pass on a variable; before the first program, for all"),
-    MCA(ENVIRONMENT, "--mca --gmca --omca", "KEY VALUE", "set OMPI_MCA_KEY for all programs"),
+    MCA(ENVIRONMENT, "--mca --gmca --omca --gomca", "KEY VALUE", "set OMPI_MCA_KEY for all programs"),
     PMIX_MCA(ENVIRONMENT, "--pmixmca --gpmixmca", "KEY VALUE", "set PMIX_MCA_KEY for all programs"),
+    PRTE_MCA(ENVIRONMENT, "--prtemca", "KEY VALUE", "set a parameter of Open MPI's launcher, as PRTE_MCA_KEY would"),
+    TUNE(ENVIRONMENT, "--tune", "FILE", "read -x and --mca options from a file"),
+    PREPEND_ENV(ENVIRONMENT, "--prepend-env", "NAME VALUE", "put this and a colon before a variable, for all programs"),
     MPI(ENVIRONMENT, "--mpi", "FAMILY", "name the MPI library of a program that hides it, such as a script"),
     FABRIC(ENVIRONMENT, "--fabric", "NAME", "demand a fabric, such as infiniband, psm2, roce or tcp", "JLAUNCH_FABRIC"),
     NO_TUNING(ENVIRONMENT, "--no-tuning", "", "set none of the variables that speed up MPI_Init", "JLAUNCH_NO_TUNING"),
@@ -69,13 +74,8 @@ public enum Option {
             "-bind-to -binding",
             "WHAT",
             "bind each rank to a hwthread, core, core:N, l3cache, numa, socket or user:LIST",
-            "HYDRA_BINDING OMPI_MCA_hwloc_base_binding_policy PRTE_MCA_hwloc_default_binding_policy"),
-    MAP_BY(
-            BINDING,
-            "-map-by",
-            "WHAT",
-            "spread the ranks by node, or over such objects; ppr:N:node",
-            "HYDRA_MAPPING OMPI_MCA_rmaps_base_mapping_policy PRTE_MCA_rmaps_default_mapping_policy"),
+            "HYDRA_BINDING"),
+    MAP_BY(BINDING, "-map-by", "WHAT", "spread the ranks by node, or over such objects; ppr:N:node", "HYDRA_MAPPING"),
     MEMBIND(BINDING, "-membind", "POLICY", "choose where a rank's memory lies", "HYDRA_MEMBIND"),
     GPUS(BINDING, "-gpus-per-proc", "N", "give each rank N of its node's visible GPUs"),
     REPORT_BINDINGS(BINDING, "-report-bindings", "", "show each rank's binding"),
@@ -92,13 +92,13 @@ public enum Option {
     TIMEOUT(
             FAILURE,
             "--timeout",
-            "SECONDS",
+            "TIME",
             "end the job after this time, and say where its ranks stood",
             "MPIEXEC_TIMEOUT I_MPI_JOB_TIMEOUT"),
     GRACE(
             FAILURE,
             "--grace",
-            "SECONDS",
+            "TIME",
             "time for the ranks to end after a signal (10) or a failure (2)",
             "JLAUNCH_GRACE"),
     NO_CLEANUP(FAILURE, "-disable-auto-cleanup --enable-recovery", "", "let the other ranks go on when one fails"),
@@ -106,13 +106,13 @@ public enum Option {
     START_TIMEOUT(
             FAILURE,
             "--start-timeout",
-            "SECONDS",
+            "TIME",
             "time for a node to call back (60)",
             "JLAUNCH_START_TIMEOUT I_MPI_JOB_STARTUP_TIMEOUT"),
     PEER_TIMEOUT(
             FAILURE,
             "--peer-timeout",
-            "SECONDS",
+            "TIME",
             "silence after which a node counts as lost (30)",
             "JLAUNCH_PEER_TIMEOUT"),
 
@@ -121,20 +121,27 @@ public enum Option {
             STARTING,
             "-launcher -bootstrap",
             "NAME",
-            "start the proxies this way, such as ssh, jsch or fork",
+            "start the proxies this way, such as ssh, rsh, jsch or fork",
             "HYDRA_LAUNCHER HYDRA_BOOTSTRAP I_MPI_HYDRA_BOOTSTRAP"),
     LAUNCHER_EXEC(
             STARTING,
             "-launcher-exec -bootstrap-exec",
             "PROGRAM",
             "run this in place of the launcher's usual program",
-            "HYDRA_LAUNCHER_EXEC HYDRA_BOOTSTRAP_EXEC I_MPI_HYDRA_BOOTSTRAP_EXEC OMPI_MCA_plm_rsh_agent"),
+            "HYDRA_LAUNCHER_EXEC HYDRA_BOOTSTRAP_EXEC I_MPI_HYDRA_BOOTSTRAP_EXEC"),
     LAUNCHER_ARGUMENTS(
             STARTING,
             "-launcher-exec-args -bootstrap-exec-args",
             "WORDS",
             "more arguments for that program",
-            "HYDRA_LAUNCHER_EXTRA_ARGS I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS OMPI_MCA_plm_rsh_args"),
+            "HYDRA_LAUNCHER_EXTRA_ARGS I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS"),
+    AGENT(
+            STARTING,
+            "--rsh-agent",
+            "COMMAND",
+            "where jlaunch would log in to a host, run this with the host and a command"),
+    AGENT_ARGUMENTS(
+            STARTING, "--rsh-agent-args", "WORDS", "more arguments for ssh or that command, but not for a scheduler's"),
     INTERFACE(
             STARTING,
             "-iface -localhost",
@@ -146,7 +153,9 @@ public enum Option {
             "--port-range",
             "LOW:HIGH",
             "the ports on which proxies may call back",
-            "MPIEXEC_PORT_RANGE MPIEXEC_PORTRANGE MPICH_PORT_RANGE I_MPI_PORT_RANGE"),
+            "MPIEXEC_PORT_RANGE MPIEXEC_PORTRANGE MPICH_PORT_RANGE MPICH_PORTRANGE MPICH_CH3_PORT_RANGE"
+                    + " MPIR_CVAR_PORT_RANGE MPIR_CVAR_PORTRANGE MPIR_CVAR_CH3_PORT_RANGE MPIR_PARAM_PORT_RANGE"
+                    + " MPIR_PARAM_PORTRANGE MPIR_PARAM_CH3_PORT_RANGE I_MPI_PORT_RANGE"),
     FAN_OUT(
             STARTING,
             "--fan-out -branch-count",
@@ -170,37 +179,12 @@ public enum Option {
     STRICT(MODES, "--strict", "", "with --prolog: fail if the node has a problem"),
     VERBOSE(MODES, "-verbose -v", "", "trace the launch", "HYDRA_DEBUG I_MPI_HYDRA_DEBUG"),
     TIMING(MODES, "--timing", "", "show where the launch's time went"),
-    HELP(MODES, "--help -h", "[FORMAT]", "print this help; or as markdown, man, bash or zsh"),
-    VERSION(MODES, "--version -V -info", "", "print the version"),
-
-    IGNORED(
-            HARMLESS,
-            "--oversubscribe --allow-run-as-root -ordered-output -disable-x -enable-auto-cleanup -byslot -q --quiet"
-                    + " -disable-hostname-propagation -enable-hostname-propagation --enable-orterun-prefix-by-default"
-                    + " --noprefix -noconf -envuser -genvuser --use-hwthread-cpus --display-allocation",
-            "",
-            "accepted, and changes nothing"),
-    IGNORED_WITH_VALUE(HARMLESS, "--prefix -demux -topolib -tmpdir", "VALUE", "accepted, and changes nothing"),
-
-    RANK_FILE(
-            REFUSED, "--rankfile -rf -rankmap --rank-by -order-nodes", "", "order a host file, and use -bind-to user:"),
-    CPU_SET(REFUSED, "--cpu-set --cpu-list -cpu-bind --cpus-per-proc --cpus-per-rank", "", "use -bind-to"),
-    PER_SOCKET(
-            REFUSED,
-            "--npersocket --bysocket --bycore --bind-to-core --bind-to-socket",
-            "",
-            "use -map-by and -bind-to"),
-    OUTPUT_FILENAME(REFUSED, "--output-filename --output --output-directory -output-from", "", "use -outfile-pattern"),
-    RUNTIME_MCA(REFUSED, "--prtemca --tune -am", "", "use -launcher and its options, or --mca"),
-    NAME_SERVER(
-            REFUSED, "-nameserver --ompi-server -pmi-port -pmi_args", "", "start all the programs with one jlaunch"),
-    TOOLS(REFUSED, "-gdb -gtool -aps -trace -check_mpi --debug --xterm -tv", "", "run the tool as the program"),
-    X_FORWARDING(REFUSED, "-enable-x", "", "use -genv DISPLAY with a display that the nodes can reach"),
-    OTHER(
-            REFUSED,
-            "-hosts-group -hybrid-hosts -memory-alloc-kinds --preload-binary --preload-files -soft -arch -file",
-            "",
-            "jlaunch has nothing like it");
+    HELP(
+            MODES,
+            "--help -h",
+            "[FORMAT]",
+            "print this help; or as markdown, man, bash or zsh; or others, for other launchers' settings"),
+    VERSION(MODES, "--version -V -info", "", "print the version");
 
     /** The parts of the help, in order. */
     public enum Section {
@@ -211,9 +195,7 @@ public enum Option {
         FAILURE("Failures and time limits"),
         STARTING("Starting the proxies"),
         MANY("Many launches"),
-        MODES("Modes"),
-        HARMLESS("Other launchers' options that need no effect"),
-        REFUSED("Other launchers' options that are refused");
+        MODES("Modes");
 
         final String title;
 
@@ -276,6 +258,11 @@ public enum Option {
     /** Whether it says how proxies are started and watched. */
     boolean isAboutProxies() {
         return section == STARTING || this == START_TIMEOUT || this == PEER_TIMEOUT;
+    }
+
+    /** Whether it is for a whole run of jlaunch, and not for one launch among many. */
+    boolean isForTheRun() {
+        return isAboutProxies() || section == MANY || (section == MODES && this != VERBOSE && this != TIMING);
     }
 
     boolean namesHosts() {

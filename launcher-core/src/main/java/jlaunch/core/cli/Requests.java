@@ -2,7 +2,6 @@ package jlaunch.core.cli;
 
 import com.google.common.base.Splitter;
 import java.io.File;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,13 +34,8 @@ public final class Requests {
 
     /** How to reach the nodes. {@code hosts} are those for all launches. */
     public static ClusterRequest cluster(
-            Options options, Environment environment, Site site, String program, List<HostEntry> hosts) {
-        // Open MPI's variable holds the program and its arguments together.
-        List<String> executable = options.has(Option.LAUNCHER_EXEC) || !environment.has("OMPI_MCA_plm_rsh_agent")
-                ? options.value(Option.LAUNCHER_EXEC).stream().toList()
-                : options.value(Option.LAUNCHER_EXEC, ShellWords::split).orElse(List.of());
-        List<String> extra = new ArrayList<>(executable.stream().skip(1).toList());
-        extra.addAll(options.value(Option.LAUNCHER_ARGUMENTS, ShellWords::split).orElse(List.of()));
+            Options given, Environment environment, Site site, String program, List<HostEntry> hosts) {
+        Options options = withDefaults(given);
         String network =
                 options.value(Option.INTERFACE).or(site::controlInterface).orElse("");
         String remotePath =
@@ -49,18 +43,17 @@ public final class Requests {
         List<Integer> ports = options.value(Option.PORTS, Requests::ports).orElse(List.of(0, 0));
         // Intel MPI's 0 means no tree, and its -1 the default.
         int branches = options.number(Option.FAN_OUT, -1, HostSlots.MAX_HOSTS).orElse(-1);
-        int startSeconds = options.number(Option.START_TIMEOUT, 1, 86_400).orElse(START_SECONDS);
-        int peerSeconds = options.number(Option.PEER_TIMEOUT, 1, 86_400).orElse(PEER_SECONDS);
+        int startSeconds = options.seconds(Option.START_TIMEOUT, 1, 86_400).orElse(START_SECONDS);
+        int peerSeconds = options.seconds(Option.PEER_TIMEOUT, 1, 86_400).orElse(PEER_SECONDS);
         return new ClusterRequest(
                 environment,
                 options.value(Option.MANAGER),
-                options.value(Option.LAUNCHER),
-                site.launcher(),
                 hosts,
-                launcher -> new Subtree.Way(
-                        launcher,
-                        executable.isEmpty() ? "" : executable.getFirst(),
-                        extra,
+                (plugins, allocated) -> LauncherChoice.of(options, plugins, allocated, site.launcher()),
+                start -> new Subtree.Way(
+                        start.launcher(),
+                        start.executable(),
+                        start.arguments(),
                         remotePath,
                         network,
                         ports,
@@ -78,8 +71,9 @@ public final class Requests {
         if (line.segments().isEmpty()) {
             throw LaunchException.input("no program was given; try: jlaunch -n 4 ./app, or jlaunch --help");
         }
-        Options options = Apps.seeingOwnVariables(line.global(), line.global().environment());
-        refuseHydraVariables(options.environment());
+        Options options = withDefaults(
+                Apps.seeingOwnVariables(line.global(), line.global().environment()));
+        options.environment().asMap().forEach(PeerSettings::check);
         List<App> apps = line.segments().stream()
                 .map(segment -> Apps.of(options, segment, caller))
                 .toList();
@@ -101,23 +95,24 @@ public final class Requests {
                 supervision(options));
     }
 
-    private static void refuseHydraVariables(Environment environment) {
-        if (environment.get("HYDRA_CONFIG_FILE").isPresent()) {
-            throw LaunchException.input("HYDRA_CONFIG_FILE is not supported: use -configfile");
-        }
-        if (!environment.get("HYDRA_ENV").orElse("all").equals("all")) {
-            throw LaunchException.input("HYDRA_ENV is not supported: use -genvnone or -genvlist");
-        }
+    /** The options over the defaults in files. */
+    private static Options withDefaults(Options options) {
+        return options.withDefaults(options.environment()
+                .get("HYDRA_CONFIG_FILE")
+                .filter(path -> new File(path).exists()) // Hydra, too, passes over one that is missing.
+                .map(OptionFiles::defaults)
+                .orElse(List.of()));
     }
 
     private static LaunchRequest.Supervision supervision(Options options) {
-        int grace = options.number(Option.GRACE, 0, YEAR_SECONDS).orElse(-1);
+        int grace = options.seconds(Option.GRACE, 0, YEAR_SECONDS).orElse(-1);
         return new LaunchRequest.Supervision(
                 // Hydra takes -1 for no limit.
                 1000L
                         * Math.max(
                                 0,
-                                options.number(Option.TIMEOUT, -1, YEAR_SECONDS).orElse(0)),
+                                options.seconds(Option.TIMEOUT, -1, YEAR_SECONDS)
+                                        .orElse(0)),
                 grace < 0 ? OptionalLong.empty() : OptionalLong.of(1000L * grace),
                 !options.isOn(Option.NO_CLEANUP),
                 options.isOn(Option.PRINT_MAP),

@@ -2,8 +2,10 @@ package jlaunch.core.cluster;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import jlaunch.api.Environment;
+import jlaunch.control.fleet.Plugins;
 import jlaunch.control.protocol.Subtree;
 import jlaunch.core.map.HostEntry;
 
@@ -11,15 +13,17 @@ import jlaunch.core.map.HostEntry;
  * Which hosts to use and how to reach them.
  *
  * @param manager from {@code -rmk}
- * @param launcher from {@code -launcher}
- * @param siteLauncher the site's launcher for hosts that no scheduler owns
  * @param hosts the hosts for all launches
- * @param way the rest, given the launcher's name
+ * @param start the choice of launcher, given the name of the one that suits the allocation
+ * @param way the rest, given that choice
  */
 public record ClusterRequest(
         Environment environment,
         Optional<String> manager,
-        Optional<String> launcher,
-        Optional<String> siteLauncher,
         List<HostEntry> hosts,
-        Function<String, Subtree.Way> way) {}
+        BiFunction<Plugins, Optional<String>, Start> start,
+        Function<Start, Subtree.Way> way) {
+
+    /** A launcher by its name; a program in place of its usual one, or nothing; and more arguments for that. */
+    public record Start(String launcher, String executable, List<String> arguments) {}
+}

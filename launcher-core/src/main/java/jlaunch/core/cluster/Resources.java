@@ -30,7 +30,6 @@ public record Resources(
         List<String> nodeVariables) {
 
     private static final String NO_MANAGER = "none";
-    private static final String PLAIN_LAUNCHER = "ssh";
 
     public static Resources find(ClusterRequest request) {
         Plugins plugins = new Plugins(request.environment());
@@ -67,10 +66,8 @@ public record Resources(
             String reason,
             Optional<Allocation> allocation,
             List<String> managersVariables) {
-        ProxyLauncher launcher = plugins.launcher(request.launcher()
-                .or(() -> allocation.map(Allocation::launcher))
-                .or(request::siteLauncher)
-                .orElse(PLAIN_LAUNCHER));
+        ClusterRequest.Start start = request.start().apply(plugins, allocation.map(Allocation::launcher));
+        ProxyLauncher launcher = plugins.launcher(start.launcher());
         List<String> nodeVariables = new ArrayList<>(managersVariables);
         nodeVariables.addAll(launcher.nodeVariables());
         Pool pool = new Pool(
@@ -79,12 +76,12 @@ public record Resources(
                 launcher.pretendsHosts(),
                 Self.hostName(),
                 Self.affinity().cardinality());
-        Subtree.Way way = request.way().apply(launcher.name());
+        Subtree.Way way = request.way().apply(start);
         return new Resources(manager, reason, pool, launcher, way, request.environment(), nodeVariables);
     }
 
     /** Hosts to start proxies on, numbered from {@code firstNode}. */
     public Subtree subtree(int firstNode, List<String> hosts) {
-        return new Subtree(firstNode, hosts, pool.users(), environment, way);
+        return new Subtree(firstNode, hosts, pool.users(), pool.ports(), environment, way);
     }
 }

@@ -126,8 +126,9 @@ public final class Doctor implements Mode {
                 0,
                 hosts,
                 resources.pool().users(),
+                resources.pool().ports(),
                 request.environment(),
-                request.way().apply(SSH));
+                request.way().apply(new ClusterRequest.Start(SSH, "", List.of())));
         boolean[] settled = new boolean[hosts.size()];
         Join all = new Join(hosts.size(), this::report);
         Fleet fleet = new Fleet(

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -14,6 +15,7 @@ import jlaunch.api.Allocation;
 import jlaunch.api.HostSlots;
 import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
 
 /**
  * The hosts that launches may use, each under one name: a scheduler's allocation, from which host lists select; else
@@ -27,6 +29,9 @@ public final class Pool {
     private final OptionalInt defaultRanks;
     private final Map<String, Integer> slots = new LinkedHashMap<>();
     private final Map<String, String> users = new HashMap<>();
+    private final Map<String, Integer> ports = new HashMap<>();
+    private final Map<String, Integer> grantedSlots = new LinkedHashMap<>();
+    private final boolean isThisMachineAlone;
     private final int totalSlots;
 
     /**
@@ -42,8 +47,10 @@ public final class Pool {
         List<HostEntry> granted = new ArrayList<>();
         for (HostSlots host : allocation.map(Allocation::hosts).orElse(List.of())) {
             names.declare(host.host(), allocation.flatMap(Allocation::localHost).equals(Optional.of(host.host())));
-            granted.add(HostEntry.of(host));
+            granted.add(HostEntry.of(host.host(), host.slots()));
+            grantedSlots.merge(host.host(), host.slots(), Pool::sum);
         }
+        isThisMachineAlone = listed.isEmpty() && allocation.isEmpty();
         if (!listed.isEmpty()) {
             entries = select(listed);
             defaultRanks = OptionalInt.empty();
@@ -52,7 +59,7 @@ public final class Pool {
             defaultRanks = allocation.get().ranks();
         } else {
             names.declare(hostName, true);
-            entries = List.of(new HostEntry(hostName, cpus, "", HostSlots.MAX_RANKS));
+            entries = List.of(HostEntry.of(hostName, cpus));
             defaultRanks = OptionalInt.of(1);
         }
         entries.forEach(entry -> slots.merge(entry.host(), entry.slots(), Pool::sum));
@@ -86,6 +93,11 @@ public final class Pool {
         return users;
     }
 
+    /** The ports that host lists have given. */
+    public Map<String, Integer> ports() {
+        return ports;
+    }
+
     /** Whether a host's proxy can run in this process. */
     public boolean isLocal(String host) {
         Optional<String> local = allocation.isPresent() ? allocation.get().localHost() : names.own();
@@ -94,14 +106,40 @@ public final class Pool {
 
     /** The map of a launch that has the pool to itself. */
     public ProcessMap map(MapRequest request) {
-        MapRequest selected = request.mapHosts(list -> usable(request, select(list)));
-        return Mapper.map(selected, usable(request, entries), defaultRanks);
+        MapRequest selected = request.mapHosts(list -> arranged(request, usable(request, select(list))));
+        int ownSlots = isThisMachineAlone ? request.rules().ownSlots() : 0;
+        return ownSlots > 0
+                ? Mapper.map(selected, usable(request, List.of(HostEntry.of(hostName, ownSlots))), OptionalInt.empty())
+                : Mapper.map(selected, arranged(request, usable(request, entries)), defaultRanks);
+    }
+
+    /** For Open MPI a list can only narrow an allocation down, and version 4 has an order of its own. */
+    private List<HostEntry> arranged(MapRequest request, List<HostEntry> list) {
+        MapRequest.Placing placing = request.rules().placing();
+        if (placing == MapRequest.Placing.TURNS) {
+            return list;
+        }
+        Map<String, HostEntry> listed = new LinkedHashMap<>();
+        for (HostEntry entry : HostEntry.oncePerHost(list)) {
+            int most = grantedSlots.getOrDefault(entry.host(), entry.slots());
+            listed.put(entry.host(), entry.withSlots(Math.min(entry.slots(), most)));
+        }
+        List<HostEntry> arranged = new ArrayList<>();
+        if (placing == MapRequest.Placing.SORTED_SLOTS) {
+            names.own().map(listed::remove).ifPresent(arranged::add);
+            grantedSlots.keySet().stream()
+                    .map(listed::remove)
+                    .filter(Objects::nonNull)
+                    .forEach(arranged::add);
+        }
+        arranged.addAll(listed.values());
+        return arranged;
     }
 
     /** The map of a launch on so many slots of some hosts, with the program sizes of its own map. */
     public ProcessMap mapOnto(MapRequest request, List<Integer> sizes, Map<String, Integer> free) {
         List<HostEntry> available = new ArrayList<>();
-        free.forEach((host, count) -> available.add(new HostEntry(host, count, "", HostSlots.MAX_RANKS)));
+        free.forEach((host, count) -> available.add(HostEntry.of(host, count)));
         List<MapRequest.Program> programs = sizes.stream()
                 .map(size -> new MapRequest.Program(size, List.of()))
                 .toList();
@@ -119,11 +157,11 @@ public final class Pool {
     }
 
     private boolean isAvoided(MapRequest request, String host) {
-        return request.avoidLocal() && names.own().equals(Optional.of(host));
+        return request.rules().avoidLocal() && names.own().equals(Optional.of(host));
     }
 
     private List<HostEntry> usable(MapRequest request, List<HostEntry> list) {
-        if (!request.avoidLocal() || list.isEmpty()) {
+        if (!request.rules().avoidLocal() || list.isEmpty()) {
             return list;
         }
         List<HostEntry> others =
@@ -134,10 +172,11 @@ public final class Pool {
         return others;
     }
 
-    private List<HostEntry> select(List<HostEntry> listed) {
-        if (listed.isEmpty()) {
-            return listed;
+    private List<HostEntry> select(List<HostEntry> given) {
+        if (given.isEmpty()) {
+            return given;
         }
+        List<HostEntry> listed = absolute(given);
         names.learn(listed.stream().map(HostEntry::host).toList(), allocation.isEmpty());
         List<HostEntry> selected = new ArrayList<>(listed.size());
         for (HostEntry entry : listed) {
@@ -145,9 +184,34 @@ public final class Pool {
             if (!entry.user().isEmpty()) {
                 users.putIfAbsent(name, entry.user());
             }
-            selected.add(entry.named(name));
+            if (entry.login().port() != 0) {
+                ports.putIfAbsent(name, entry.login().port());
+            }
+            Integer granted = entry.count() == HostEntry.Count.HOSTS_OWN ? grantedSlots.get(name) : null;
+            selected.add((granted == null ? entry : entry.withSlots(granted)).named(name));
         }
         return selected;
+    }
+
+    /** With a name in place of each {@code +nK}, which counts in the allocation, or else in the pool's own list. */
+    private List<HostEntry> absolute(List<HostEntry> listed) {
+        if (listed.stream().noneMatch(entry -> entry.host().startsWith(HostEntry.RELATIVE))) {
+            return listed;
+        }
+        List<String> known = List.copyOf((allocation.isPresent() ? grantedSlots : slots).keySet());
+        List<HostEntry> named = new ArrayList<>();
+        for (HostEntry entry : listed) {
+            String host = entry.host();
+            if (host.startsWith(HostEntry.RELATIVE)) {
+                if (known.isEmpty()) {
+                    throw LaunchException.input(Words.excerpt(host) + " needs a batch job or a host file to count in");
+                }
+                String index = host.substring(HostEntry.RELATIVE.length());
+                host = known.get(Words.number("the number in " + Words.excerpt(host), index, 0, known.size() - 1));
+            }
+            named.add(entry.named(host));
+        }
+        return named;
     }
 
     private LaunchException outside(String host) {

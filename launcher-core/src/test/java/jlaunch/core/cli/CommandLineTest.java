@@ -47,6 +47,11 @@ class CommandLineTest {
             --map-by NODE --allow-run-as-root a          | -rr a
             --mca btl self -x A=1 a                      | -genv OMPI_MCA_btl self -genv A 1 a
             -H m,n:2 --wd /x a                           | -host m,n:2 -wdir /x a
+            -H m -H n a :                                | -host m,n a
+            --prefix /p a                                | -genv PATH /p/bin -genv LD_LIBRARY_PATH /p/lib:/p/lib64 a
+            --output tag,timestamp --display map a       | --tag-output -prepend-timestamp -print-rank-map a
+            --map-by socket:pe=2,OVERSUBSCRIBE a         | -map-by socket:PE=2 a
+            --timeout 1h30m --grace 1-00:01:02 a         | --timeout 5400 --grace 86462 a
             --bind-to none -prepend-rank -s all a        | -l -stdin all a
             """)
     void otherLaunchersSpellingsMeanTheSame(String theirs, String ours) {
@@ -69,12 +74,16 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             -hostfle f a           | there is no option '-hostfle'; the nearest is -hostfile
-            --rankfile f a         | --rankfile is not supported
+            --xterm 0 a            | --xterm is not supported
+            --cpus-per-task=4 a    | --cpus-per-task is not supported: it is srun's; use -bind-to core:N
+            -n 4 -c 2 a            | for srun's -c use -bind-to core:N
+            --display cpus a       | --display 'cpus' is not supported
+            --mca orte_xterm 0 a   | OMPI_MCA_orte_xterm is not supported
+            --timeout 5x a         | --timeout: the value must be a time
             -n 2000000000 a        | -n: the value must be a whole number from 1 to 16777216, not '2000000000'
             -np two a              | -np: the value must be a whole number
             -n                     | -n must be followed by N
             -genv A -n 2 a : : b   | a program is missing
-            a :                    | a program is missing after ':'
             a : -n 2               | -n is not followed by a program
             -n 2                   | no program was given
             -l=yes a               | -l takes no value
