@@ -107,7 +107,7 @@ class TasksIT {
                 kill $!; wait $!; echo $?; cat tasks.jlaunch-log
                 """);
 
-        assertThat(result.lines()).containsExactly("143", "jlaunch-task-log 1");
+        assertThat(result.lines()).containsExactly("143", "jlaunch-task-log 2");
     }
 
     @Test
@@ -122,13 +122,14 @@ class TasksIT {
     }
 
     @Test
-    void aLostNodeFailsOnlyItsOwnTasks() {
+    void aLostNodeEndsOnlyItsOwnTasks() {
         Result result = Site.FORK.run("""
                 { echo "-host node2 sh -c 'kill -KILL \\$PPID; sleep 600'"; until [ -s err ]; do sleep .05; done
                   echo '-n 12 true'; } | jlaunch --tasks - 2>err; cat err
                 """);
 
-        assertThat(result.stdout()).contains("task 1 (stdin:1): lost the proxy on node2", "1 succeeded, 1 failed (1)");
+        assertThat(result.stdout())
+                .contains("task 1 (stdin:1): lost the proxy on node2", "1 succeeded, 1 not finished");
     }
 
     @Test

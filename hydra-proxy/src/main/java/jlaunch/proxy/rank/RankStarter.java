@@ -3,6 +3,7 @@ package jlaunch.proxy.rank;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.Caller;
@@ -54,7 +55,8 @@ public final class RankStarter {
     private void checkDirectory() {
         int errno = Spawn.whyNotEnterable(app.directory());
         if (errno != 0) {
-            throw new Refusal(Errno.EACCES, "cannot enter the directory " + app.directory() + ": " + Errno.text(errno));
+            throw refusal(
+                    errno, Errno.EACCES, "cannot enter the directory " + app.directory() + ": " + Errno.text(errno));
         }
     }
 
@@ -85,8 +87,13 @@ public final class RankStarter {
         return pid;
     }
 
-    private Refusal cannotRun(int errno, String why) {
+    private RuntimeException cannotRun(int errno, String why) {
         String name = app.arguments().getFirst();
-        return new Refusal(errno, "cannot run " + (name.isEmpty() ? Words.excerpt(name) : name) + ": " + why);
+        return refusal(errno, errno, "cannot run " + (name.isEmpty() ? Words.excerpt(name) : name) + ": " + why);
+    }
+
+    /** That the node is out of processes or memory, or that its disk fails, says nothing about the program. */
+    private static RuntimeException refusal(int errno, int reportedAs, String message) {
+        return Errno.isMachinesFault(errno) ? LaunchException.system(message) : new Refusal(reportedAs, message);
     }
 }

@@ -29,6 +29,14 @@ public record App(
         return new App(count, arguments, directory, searchPath, variables, inheritOnly);
     }
 
+    public App withArguments(List<String> others) {
+        return new App(ranks, others, directory, searchPath, variables, inheritOnly);
+    }
+
+    public App inDirectory(String other) {
+        return new App(ranks, arguments, other, searchPath, variables, inheritOnly);
+    }
+
     /**
      * Finds the program on this machine: as a shell in the app's directory would; failing that in the app's directory,
      * because Open MPI's users leave out "./"; and then in the caller's.

@@ -18,6 +18,7 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
         PROLOG,
         DOCTOR,
         TASKS,
+        DRY_RUN,
         KEEP,
         EXPLAIN,
         LAUNCH
@@ -76,13 +77,13 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
 
     private static Kind kindOfMany(Options options, boolean hasProgram) {
         boolean tasks = options.has(Option.TASKS);
-        if (options.has(Option.EXPLAIN) || (tasks && (options.has(Option.KEEP) || hasProgram))) {
-            throw LaunchException.input(
-                    "--tasks, --keep and --explain exclude each other, and --tasks takes no program");
+        boolean explain = options.has(Option.EXPLAIN);
+        if (options.has(Option.KEEP) ? tasks || explain : hasProgram) {
+            throw LaunchException.input("--keep goes with neither --tasks nor --explain, and --tasks takes no program");
         }
         if (!tasks && !hasProgram) {
             throw LaunchException.input("--keep needs a command, such as a script or a shell");
         }
-        return tasks ? Kind.TASKS : Kind.KEEP;
+        return !tasks ? Kind.KEEP : explain ? Kind.DRY_RUN : Kind.TASKS;
     }
 }

@@ -1,9 +1,13 @@
 package jlaunch.core.cli;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.api.Words;
+import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.Caller;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cli.Options.Given;
@@ -11,8 +15,17 @@ import jlaunch.core.map.MapRequest;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
 
-/** Reads the arguments of launches that share an allocation. The options of the whole run are their defaults. */
+/**
+ * Reads the arguments of launches that share an allocation. The options of the whole run are their defaults. Lines that
+ * differ only in their program's arguments have their options read once. One thread may use it at a time.
+ */
 public final class TaskLines {
+    private static final int MOST_KNOWN = 16;
+
+    /** What was made of a line that began with these words, which end in its program. */
+    private record Known(List<String> start, boolean hasInput, LaunchRequest request) {}
+
+    private final Deque<Known> known = new ArrayDeque<>();
     private final List<String> defaults = new ArrayList<>();
     private final Environment standIns;
     private final Caller caller;
@@ -33,18 +46,66 @@ public final class TaskLines {
 
     /** A task has one rank unless it says otherwise, and no stdin. */
     public LaunchRequest read(List<String> words) {
-        List<String> all = new ArrayList<>(List.of("-stdin", "none"));
+        return read(words, false);
+    }
+
+    /** A line of a task file, whose variables are for all of its programs. */
+    public LaunchRequest read(ShellWords.Command command) {
+        List<String> words = new ArrayList<>();
+        command.variables().forEach(variable -> words.addAll(List.of(Option.GENV.spelling(), variable)));
+        words.addAll(command.words());
+        return read(words, command.input().isPresent());
+    }
+
+    private LaunchRequest read(List<String> words, boolean hasInput) {
+        boolean oneProgram = !words.contains(":");
+        for (Known it : known) {
+            int length = it.start.size();
+            if (oneProgram
+                    && it.hasInput == hasInput
+                    && length <= words.size()
+                    && it.start.equals(words.subList(0, length))) {
+                App app = it.request
+                        .apps()
+                        .getFirst()
+                        .withArguments(List.copyOf(words.subList(length - 1, words.size())));
+                return it.request.withApps(List.of(app), it.request.map());
+            }
+        }
+        List<String> all = new ArrayList<>(hasInput ? List.of() : List.of("-stdin", "none"));
         all.addAll(defaults);
         all.addAll(words);
         CommandLine line = CommandLine.parse(all, standIns);
+        LaunchRequest request = request(line, hasInput);
+        // Files may have changed by the next line.
+        if (oneProgram
+                && !line.global().has(Option.CONFIG_FILE)
+                && !line.global().has(Option.HOST_FILE)) {
+            int length = words.size() - line.segments().getFirst().command().size() + 1;
+            known.addFirst(new Known(List.copyOf(words.subList(0, length)), hasInput, request));
+            if (known.size() > MOST_KNOWN) {
+                known.removeLast();
+            }
+        }
+        return request;
+    }
+
+    private LaunchRequest request(CommandLine line, boolean hasInput) {
         for (Given given : line.global().all()) {
             if (isForTheRun(given.option())) {
                 throw LaunchException.input(given.spelled() + " is for the whole run, not for one task");
             }
         }
         LaunchRequest request = Requests.launch(line, caller, site);
-        if (request.stdinRank() != WorldSpec.Streams.NO_RANK) {
-            throw LaunchException.input("tasks have no stdin; use sh -c 'PROGRAM <FILE'");
+        if (!hasInput && request.stdinRank() != WorldSpec.Streams.NO_RANK) {
+            throw LaunchException.input("a task has no stdin, unless its line in a task file ends in <FILE");
+        }
+        for (App app : request.apps()) {
+            String program = app.arguments().getFirst();
+            if (ShellWords.isAssignment(program, 0) && !program.contains("/")) {
+                throw LaunchException.input(
+                        Words.excerpt(program) + " stands where the program should; a variable must start the line");
+            }
         }
         MapRequest map = request.map();
         List<MapRequest.Program> programs = new ArrayList<>();

@@ -19,6 +19,7 @@ import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
+import jlaunch.core.tasks.DryRun;
 import jlaunch.core.tasks.Tasks;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
@@ -89,6 +90,9 @@ public final class Main {
         }
         if (asked.kind() == ModeLine.Kind.TASKS) {
             return new Tasks(frontend, line.global(), caller, site);
+        }
+        if (asked.kind() == ModeLine.Kind.DRY_RUN) {
+            return new DryRun(frontend, line.global(), caller, site);
         }
         if (asked.kind() == ModeLine.Kind.KEEP) {
             return new Keeper(frontend, asked, caller, site);

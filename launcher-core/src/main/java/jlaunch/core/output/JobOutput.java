@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import jlaunch.api.ByteText;
-import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.EventLoop;
@@ -76,12 +75,15 @@ public final class JobOutput {
         for (int rank = 0; rank < names.length; rank++) {
             names[rank] = pattern.orElseThrow().expand(world, rank, stderr);
             files.computeIfAbsent(names[rank], name -> {
+                String path = ProgramSearch.resolve(world.caller().directory(), name);
+                if (request.existing() == OutputRequest.Existing.SET_ASIDE) {
+                    EarlierOutput.setAside(path);
+                }
+                int truncate = request.existing() == OutputRequest.Existing.REPLACE ? Fd.O_TRUNC : 0;
                 // Appending, in case two names lead to one file.
-                int fd = Fd.open(
-                        ProgramSearch.resolve(world.caller().directory(), name),
-                        Fd.O_WRONLY | Fd.O_CREAT | Fd.O_APPEND | (request.append() ? 0 : Fd.O_TRUNC));
+                int fd = Fd.open(path, Fd.O_WRONLY | Fd.O_CREAT | Fd.O_APPEND | truncate);
                 if (fd < 0) {
-                    throw LaunchException.input("cannot write " + name + ": " + Errno.text(-fd));
+                    throw Errno.exception("cannot write " + name, -fd);
                 }
                 return new Sink(loop, fd, console.fileThread);
             });

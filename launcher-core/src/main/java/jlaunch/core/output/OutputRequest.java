@@ -8,11 +8,28 @@ import java.util.Optional;
  * @param label starts every line
  * @param outFiles names the files for stdout; likewise {@code errFiles}
  * @param merge whether stderr goes where stdout does
- * @param append whether files keep what they have
  */
 public record OutputRequest(
         Optional<RankPattern> label,
         Optional<RankPattern> outFiles,
         Optional<RankPattern> errFiles,
         boolean merge,
-        boolean append) {}
+        Existing existing) {
+
+    /** What becomes of a file that is there already. */
+    public enum Existing {
+        REPLACE,
+        APPEND,
+        /** It is kept under another name. */
+        SET_ASIDE
+    }
+
+    public OutputRequest(
+            Optional<RankPattern> label,
+            Optional<RankPattern> outFiles,
+            Optional<RankPattern> errFiles,
+            boolean merge,
+            boolean append) {
+        this(label, outFiles, errFiles, merge, append ? Existing.APPEND : Existing.REPLACE);
+    }
+}

@@ -44,18 +44,21 @@ public final class Job {
     final Commentary commentary;
     final Broker broker;
     final TimeLimit timeLimit;
+    final WorldStarter starter;
 
     private final Consumer<Outcome> onOutcome;
-    private final WorldStarter starter;
     private final Ending ending;
     private Phase phase = Phase.WAITING;
     private Optional<StdinPump> stdin = Optional.empty();
-    private long startMillis = System.currentTimeMillis();
+    private long startMillis;
+    private long endMillis;
+    private boolean lostOutput;
 
-    Job(Session session, LaunchRequest request, Consumer<Outcome> onOutcome) {
+    Job(Session session, LaunchRequest request, Gate gate, Consumer<Outcome> onOutcome) {
         this.session = session;
         this.request = request;
         this.onOutcome = onOutcome;
+        startMillis = session.loop().wallMillis();
         worlds = new Worlds(session.cluster());
         output = new JobOutput(session.loop(), session.console(), request.output(), this::cannotWrite);
         commentary = new Commentary(request.supervision(), session.console()::say);
@@ -67,7 +70,7 @@ public final class Job {
         if (!session.shared()) {
             timeLimit.start();
         }
-        starter.startFirst();
+        starter.startFirst(gate);
     }
 
     public Phase phase() {
@@ -79,6 +82,16 @@ public final class Job {
         return worlds.count() > 0;
     }
 
+    /** Whether every rank of its first world was started. */
+    public boolean hasAllRanks() {
+        return hasStarted() && worlds.get(0).hasStarted();
+    }
+
+    /** Whether some of its output could not be written, be that its first failure or not. */
+    public boolean lostOutput() {
+        return lostOutput;
+    }
+
     /** The kind of its first failure. */
     public Cause cause() {
         return verdict.cause();
@@ -87,6 +100,11 @@ public final class Job {
     /** When it started, by the wall clock; or when it was submitted, if it has not. */
     public long startMillis() {
         return startMillis;
+    }
+
+    /** When its slots became free, by the wall clock. */
+    public long endMillis() {
+        return endMillis;
     }
 
     /** A signal that the launcher got: SIGSTOP and SIGCONT go straight to the ranks, others as {@link Ending} says. */
@@ -103,6 +121,11 @@ public final class Job {
     /** Ends the launch as a failure would. */
     public void cancel(int status, String message) {
         failNow(Cause.STOPPED, status, message);
+    }
+
+    /** Ends a launch that cannot go on. */
+    public void refuse(LaunchException error) {
+        failNow(Cause.of(error), error.category().exitStatus(), error.reason());
     }
 
     /** Records a failure. The other ranks get a moment to report theirs, and are then stopped. */
@@ -129,21 +152,21 @@ public final class Job {
     }
 
     /** The first world has been sent to its nodes. */
-    void started(World world) {
+    void started(World world, int input) {
         phase = Phase.RUNNING;
         WorldSpec.Streams streams = world.spec.streams();
         if (!streams.stdinLent() && streams.stdinRank() != WorldSpec.Streams.NO_RANK) {
             int[] readers = streams.stdinRank() < 0 ? world.nodes : new int[] {world.nodeOf(streams.stdinRank())};
             stdin = Optional.of(new StdinPump(
                     session.loop(),
-                    session.console().streams().in(),
+                    input,
                     session.cluster(),
                     id,
                     readers,
                     error -> fail(Cause.MACHINE, SYSTEM, error)));
         }
         if (session.shared()) { // Waiting for slots does not count.
-            startMillis = System.currentTimeMillis();
+            startMillis = session.loop().wallMillis();
             timeLimit.start();
         }
     }
@@ -190,7 +213,10 @@ public final class Job {
                 == Errno.EPIPE) { // A reader that has had enough is no error, and a shell would not mention it either.
             fail(Cause.READER_GONE, 128 + Signals.PIPE, "");
         } else {
-            fail(Cause.MACHINE, SYSTEM, "cannot write " + name + ": " + Errno.text(errno));
+            String message = "cannot write " + name + ": " + Errno.text(errno);
+            lostOutput = true;
+            fail(Cause.MACHINE, SYSTEM, message);
+            verdict.add(message);
         }
     }
 
@@ -201,6 +227,7 @@ public final class Job {
     private void drain() {
         if (isAlive()) {
             phase = Phase.DRAINING;
+            endMillis = session.loop().wallMillis();
             ending.ranksEnded();
             session.cluster().leave(id);
             stdin.ifPresent(StdinPump::stop);

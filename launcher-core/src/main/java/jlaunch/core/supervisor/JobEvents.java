@@ -35,6 +35,7 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
                 job.endedOn(node, world, List.of());
             }
         }
+        job.starter.lost(node, lost.message());
     }
 
     @Override
@@ -44,6 +45,7 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
 
     @Override
     public void started(int node, Event.Started started) {
+        job.worlds.get(started.world()).startedOnNode();
         job.commentary.started(job.worlds.host(node));
     }
 

@@ -16,6 +16,11 @@ import jlaunch.platform.io.EventLoop;
 public record Session(EventLoop loop, Cluster cluster, Console console, boolean shared) {
     /** Starts a launch as soon as there is room for it. The outcome comes later, on the event loop. */
     public Job submit(LaunchRequest request, Consumer<Outcome> onOutcome) {
-        return new Job(this, request, onOutcome);
+        return submit(request, (_, start) -> start.accept(console.streams().in()), onOutcome);
+    }
+
+    /** The same, but once there is room the launch waits at a gate. */
+    public Job submit(LaunchRequest request, Gate gate, Consumer<Outcome> onOutcome) {
+        return new Job(this, request, gate, onOutcome);
     }
 }

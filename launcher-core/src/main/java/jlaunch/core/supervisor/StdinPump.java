@@ -45,7 +45,7 @@ final class StdinPump {
 
     StdinPump(EventLoop loop, int fd, Nodes cluster, int job, int[] nodes, Consumer<String> onError) {
         this.loop = loop;
-        this.fd = fd;
+        this.fd = Fd.duplicate(fd, 3); // Its thread may outlast the job, and the descriptor's number.
         terminal = Fd.isTerminal(fd);
         this.cluster = cluster;
         this.job = job;
@@ -100,6 +100,7 @@ final class StdinPump {
             int errno = -Math.min(count, 0);
             loop.post(() -> send(data, errno));
         }
+        Fd.close(fd);
     }
 
     private int read(byte[] buffer) {

@@ -28,6 +28,7 @@ final class World {
     private final Map<Integer, Integer> running;
 
     private final Map<Integer, List<Integer>> statuses = new TreeMap<>();
+    private int nodesStarted;
     private int fewestInits = Integer.MAX_VALUE;
 
     World(LaunchPlan plan) {
@@ -74,6 +75,15 @@ final class World {
         if (strangers.length > 0) {
             cluster.send(strangers, new Command.Introduce(job, spec));
         }
+    }
+
+    void startedOnNode() {
+        nodesStarted++;
+    }
+
+    /** Whether all of its nodes have started their ranks. */
+    boolean hasStarted() {
+        return nodesStarted == nodes.length;
     }
 
     boolean runsOn(int node) {

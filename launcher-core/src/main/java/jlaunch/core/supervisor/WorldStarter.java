@@ -1,5 +1,7 @@
 package jlaunch.core.supervisor;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,25 +21,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts a job's first world and those that it spawns: has the cluster place each, plans it, and sends the plan. */
 final class WorldStarter {
+    private static final int NO_STDIN = -1;
+
     private final Job job;
     private final Cluster cluster;
-    private final int stdin;
     private final Planner planner = new Planner();
-    private int underWay;
+    private final List<Start> underWay = new ArrayList<>();
 
     WorldStarter(Job job) {
         this.job = job;
         cluster = job.session.cluster();
-        stdin = job.session.console().streams().in();
     }
 
     /** Whether a world has been asked for, and neither started nor refused. */
     boolean isBusy() {
-        return underWay > 0;
+        return !underWay.isEmpty();
     }
 
-    void startFirst() {
-        new Start(job.request, Optional.empty(), _ -> {}).place();
+    void startFirst(Gate gate) {
+        new Start(job.request, Optional.empty(), gate, _ -> {}).place();
+    }
+
+    /** A world that has been given this node, and has not been sent there yet, will never hear from it. */
+    void lost(int node, String message) {
+        for (Start start : List.copyOf(underWay)) {
+            if (start.grant != null && start.grant.members().stream().anyMatch(member -> member.number() == node)) {
+                start.refused(LaunchException.system(message));
+            }
+        }
     }
 
     void spawn(Call.Spawn call, Consumer<Call.Result> answer) {
@@ -47,6 +58,7 @@ final class WorldStarter {
             new Start(
                             Spawning.request(job.request, app, call, Math.max(1, job.worlds.liveRanks())),
                             Optional.of(call),
+                            (_, start) -> start.accept(NO_STDIN),
                             child -> answer.accept(new Call.Result(true, ByteText.encode(child.spec.name()))))
                     .place();
         } catch (LaunchException e) {
@@ -64,40 +76,84 @@ final class WorldStarter {
     private final class Start {
         private final LaunchRequest request;
         private final Optional<Call.Spawn> spawn;
+        private final Gate gate;
         private final Consumer<World> started;
+        private @Nullable Grant grant;
         private @Nullable MpiLibrary mpi;
+        private int stdin = NO_STDIN;
+        private boolean admitted;
 
-        Start(LaunchRequest request, Optional<Call.Spawn> spawn, Consumer<World> started) {
+        Start(LaunchRequest request, Optional<Call.Spawn> spawn, Gate gate, Consumer<World> started) {
             this.request = request;
             this.spawn = spawn;
+            this.gate = gate;
             this.started = started;
         }
 
-        /** Placing comes first, so that proxies start while the program is looked at. */
+        /** A launch of its own has its program looked at while its proxies start. */
         void place() {
-            underWay++;
+            underWay.add(this);
             cluster.place(job.id, request.map(), this::granted, this::refused);
-            mpi = Planner.detect(request);
+            if (!job.session.shared()) {
+                detect();
+            }
         }
 
-        private void granted(Grant grant) {
+        private void granted(Grant given) {
+            grant = given;
+            if (isWanted()) {
+                gate.admit(given, this::admitted);
+            }
+        }
+
+        /** One of many may have waited for hours, and its program may have been built meanwhile. */
+        private void admitted(int input) {
+            stdin = input;
+            admitted = true;
+            if (job.session.shared() && isWanted()) {
+                detect();
+            } else {
+                proceed();
+            }
+        }
+
+        private void detect() {
+            job.session.loop().offload(() -> Planner.detect(request), this::detected, this::refused);
+        }
+
+        private void detected(MpiLibrary library) {
+            mpi = library;
+            proceed();
+        }
+
+        private void proceed() {
             try {
-                if (job.takesWorlds()) {
-                    started.accept(start(plan(grant)));
+                if (admitted && mpi != null && isWanted()) {
+                    started.accept(start(plan(Objects.requireNonNull(grant))));
+                    settle();
                 }
-                settle();
             } catch (LaunchException e) {
                 refused(e);
             }
         }
 
+        /** Gives the start up if the job takes no more worlds. */
+        private boolean isWanted() {
+            if (!job.takesWorlds()) {
+                settle();
+            }
+            return underWay.contains(this);
+        }
+
         private void refused(LaunchException error) {
-            refuse(spawn, error);
-            settle();
+            if (underWay.contains(this)) {
+                refuse(spawn, error);
+                settle();
+            }
         }
 
         private void settle() {
-            underWay--;
+            underWay.remove(this);
             job.checkEnd();
         }
 
@@ -127,7 +183,7 @@ final class WorldStarter {
             world.start(job.id, cluster);
             job.worlds.all().forEach(other -> world.meet(other, job.id, cluster));
             if (spawn.isEmpty()) {
-                job.started(world);
+                job.started(world, stdin);
             }
             return world;
         }

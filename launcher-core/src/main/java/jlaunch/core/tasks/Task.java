@@ -1,35 +1,18 @@
 package jlaunch.core.tasks;
 
-import com.google.common.hash.Hashing;
-import java.util.List;
-import jlaunch.api.ByteText;
-import jlaunch.api.Words;
 import jlaunch.core.cli.ShellWords;
+import jlaunch.core.plan.LaunchRequest;
 
 /**
- * One line of a task file.
+ * A line of tasks that is to be run.
  *
- * @param number counts tasks from 1, so that comments and blank lines can be added without upsetting a log
- * @param position the file and line, for messages
+ * @param request as the line has it, before the task's number is filled in
+ * @param logged whether the log has an outcome under its number, which ceases to hold when it starts
  */
-record Task(int number, String position, String text) {
-    List<String> words() {
-        return ShellWords.split(text);
-    }
-
-    /** The same however the line is spaced, quoted or commented. */
-    String command() {
-        return Words.forShell(words());
-    }
-
-    /** Tells whether a logged task is still this one. Logs hold it, so it must never change. */
-    long fingerprint() {
-        return Hashing.farmHashFingerprint64()
-                .hashBytes(ByteText.encode(String.join("\0", words())))
-                .asLong();
-    }
-
-    String name() {
-        return "task " + number + " (" + position + ")";
+record Task(TaskReader.Line line, ShellWords.Command command, LaunchRequest request, boolean logged)
+        implements Intake.Item {
+    @Override
+    public int number() {
+        return line.number();
     }
 }

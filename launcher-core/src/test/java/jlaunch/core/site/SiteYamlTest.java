@@ -3,7 +3,10 @@ package jlaunch.core.site;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.Resources;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,30 +25,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SiteYamlTest {
-    /** Uses every key of format 1, which every later release must still read. */
-    private static final String FORMAT_1 = """
-            version: 1
-            launcher: ssh
-            control-interface: eth0
-            fabrics: [infiniband, tcp]
-            ports:
-              use: mlx4_0:1
-              avoid: [ib1]
-            env: {A: no, B: 010}
-            groups:
-              new: n[13-16]
-            rules:
-              - group: new
-                hosts: [login]
-                mpi: intel:4-2018
-                reason: they abort
-                fabrics: roce
-                ports: {use: "*:2"}
-                env:
-                  I_MPI_FABRICS: shm:dapl
-                node-env:
-                  C: 1:2
-            """;
+    /** Version 0.1.0 read this. It uses every key of format 1, which every later release must still read. */
+    private static final String FORMAT_1 = released();
+
+    private static String released() {
+        try {
+            return Resources.toString(SiteYamlTest.class.getResource("/released/site.yaml"), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     private static Site parse(String text) {
         return SiteYaml.parse(new TextFile("s.yaml", text), Site.NONE);
