@@ -188,7 +188,7 @@ class MpiLibrariesIT {
         String marker = "/tmp/pmix-ports-" + System.nanoTime();
         FutureTask<Result> job = new FutureTask<>(() -> NODE.run("""
                 jlaunch -n 2 bash -c '%1$s >/dev/null
-                  [ $PMI_RANK = 1 ] || ss -Hltnp | grep "pid=$PPID," | grep -o "127.0.0.1:[0-9]*" | cut -d: -f2 | xargs >%2$s
+                  [ $PMI_RANK = 1 ] || ss -Hltnp | grep -E "pid=($PPID|$(pgrep -P $PPID -x java))," | grep -o "127.0.0.1:[0-9]*" | cut -d: -f2 | xargs >%2$s
                   until [ -e %2$s.tried ]; do sleep .05; done; exec %1$s'
                 """.formatted(MpiLibrary.OPEN_MPI_4.hello(), marker)));
         new Thread(job).start();

@@ -2,6 +2,7 @@ package jlaunch.it;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -52,6 +53,20 @@ public enum MpiLibrary {
     /** Compiles, once, a C file named from src/it/resources, and returns the program's path. */
     public Path compile(String source) {
         return Stage.program(source, name().toLowerCase(Locale.ROOT), this::compiler);
+    }
+
+    /** Compiles a C file against the libpmix of this Open MPI. Debian's headers serve both, as the ABI is one. */
+    public Path compilePmixClient(String source) {
+        String triplet =
+                Machine.run("gcc", "-print-multiarch").succeeded().stdout().strip();
+        return Stage.program(source, name().toLowerCase(Locale.ROOT), file -> {
+            List<String> command = new ArrayList<>(List.of("gcc", file, "-l:libpmix.so.2"));
+            command.add("-I/usr/lib/" + triplet + "/pmix2/include");
+            if (!debian) {
+                command.addAll(List.of("-L" + prefix().resolve("lib"), "-Wl,-rpath," + prefix().resolve("lib")));
+            }
+            return command;
+        });
     }
 
     private List<String> compiler(String source) {

@@ -1,12 +1,13 @@
 package jlaunch.proxy.node;
 
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Objects;
 import jlaunch.api.ProxyRequest;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
+import jlaunch.proxy.helper.Helpers;
+import jlaunch.proxy.helper.TopologyFile;
 import jlaunch.proxy.pmix.PmixHost;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +19,10 @@ final class Housekeeping {
     final Scratch scratch;
     final Janitor janitor = new Janitor();
     final PmixHost pmix;
+    final TopologyFile topology;
 
     private final Node node;
+    private final Helpers helpers;
     private final String token = HexFormat.of().formatHex(Self.randomBytes(8));
     private volatile @Nullable Begun begun;
 
@@ -30,7 +33,9 @@ final class Housekeeping {
     Housekeeping(Node node) {
         this.node = node;
         scratch = new Scratch(node.loop(), node.environment(), token);
-        pmix = new PmixHost(node.loop(), node.number(), node.host(), this::ownDirectory, this::marked);
+        helpers = new Helpers(node.loop(), node.children(), this::helpersDirectory);
+        pmix = new PmixHost(node.loop(), helpers, node.number(), node.host(), scratch.files(0));
+        topology = new TopologyFile(node.loop(), helpers);
     }
 
     /** Call it off the loop, before each world. Only the first call does anything. */
@@ -60,17 +65,10 @@ final class Housekeeping {
         return ("\0" + Proc.text("/proc/" + pid + "/environ")).contains("\0" + MARK + "=" + mark);
     }
 
-    private List<Integer> marked() {
-        Begun made = begun;
-        return made == null
-                ? List.of()
-                : made.all.candidates().stream()
-                        .filter(pid -> isMarked(pid, token))
-                        .toList();
-    }
-
-    /** No job has the number 0. */
-    private String ownDirectory() {
+    /** No job has the number 0. This also makes the two directories in which helpers make the jobs' folders. */
+    private String helpersDirectory() {
+        begin();
+        scratch.make(scratch.memory(0));
         scratch.make(scratch.files(0));
         return scratch.files(0);
     }
@@ -84,6 +82,11 @@ final class Housekeeping {
     }
 
     void close(Runnable then) {
+        pmix.close();
+        helpers.close(() -> tidy(then));
+    }
+
+    private void tidy(Runnable then) {
         Begun made = begun;
         if (made == null) {
             scratch.removeAll(then);

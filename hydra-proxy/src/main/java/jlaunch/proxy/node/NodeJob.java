@@ -1,11 +1,10 @@
 package jlaunch.proxy.node;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
@@ -15,8 +14,10 @@ import jlaunch.platform.io.Gate;
 import jlaunch.platform.io.SignalTrap;
 import jlaunch.platform.linux.Signals;
 import jlaunch.proxy.pmi.Attendance;
+import jlaunch.proxy.pmix.PmixJob;
 import jlaunch.proxy.pmix.PmixWorld;
 import jlaunch.proxy.rank.InputFeed;
+import org.jspecify.annotations.Nullable;
 
 /** A job's part on this node: the worlds that have ranks here, and what the launcher tells them all. */
 final class NodeJob implements Command.ForJob.Handler {
@@ -33,9 +34,9 @@ final class NodeJob implements Command.ForJob.Handler {
 
     private final Runnable onEnded;
     private final Map<Integer, NodeWorld> worlds = new LinkedHashMap<>();
-    private final List<String> pmixWorlds = new ArrayList<>();
     private final Deadline graceEnd;
     private final Gate tidying = new Gate();
+    private @Nullable PmixJob pmix;
     private boolean scheduled;
 
     NodeJob(Node node, Housekeeping housekeeping, int id, Runnable onEnded) {
@@ -80,11 +81,18 @@ final class NodeJob implements Command.ForJob.Handler {
     @Override
     public void departed(Command.Departed departed) {
         inWorld(departed.world(), world -> world.departed(departed));
+        if (departed.failed()) {
+            starting.pass(() -> {
+                if (pmix != null) {
+                    pmix.failed(departed.world(), departed.rank());
+                }
+            });
+        }
     }
 
     @Override
     public void answer(Command.Answer answer) {
-        uplink.answered(answer);
+        starting.pass(() -> uplink.answered(answer)); // A spawn's parent must find the new world known here.
     }
 
     @Override
@@ -99,12 +107,10 @@ final class NodeJob implements Command.ForJob.Handler {
 
     @Override
     public void introduce(Command.Introduce other) {
-        offerPmix(
-                other.world(),
-                List.of(),
-                0,
-                _ -> "",
-                new Attendance(other.world().number(), uplink));
+        if (!worlds.isEmpty()) {
+            offerPmix(PmixWorld.elsewhere(
+                    other.world(), new Attendance(other.world().number(), uplink)));
+        }
     }
 
     @Override
@@ -118,16 +124,24 @@ final class NodeJob implements Command.ForJob.Handler {
     }
 
     /** Makes a world known to the PMIx server for as long as the job is on this node. */
-    void offerPmix(
-            WorldSpec spec, List<Integer> ranks, int ranksBefore, IntFunction<String> locality, Attendance attendance) {
-        Scratch scratch = housekeeping.scratch;
-        Runnable makeFolders = () -> {
-            scratch.make(scratch.files(id));
-            scratch.make(scratch.memory(id));
-        };
-        pmixWorlds.add(spec.name());
-        housekeeping.pmix.add(
-                new PmixWorld(spec, ranks, ranksBefore, locality, scratch.files(id), makeFolders, attendance, uplink));
+    void offerPmix(PmixWorld world) {
+        if (pmix == null) {
+            Scratch scratch = housekeeping.scratch;
+            pmix = new PmixJob(
+                    housekeeping.pmix,
+                    uplink,
+                    new PmixJob.Folders(scratch.files(id), scratch.memory(id), () -> scratch.leaveToHelper(id)));
+        }
+        pmix.add(world);
+    }
+
+    /** A call from the PMIx server of another node. */
+    void forwarded(byte[] message, Consumer<Call.Result> answer) {
+        if (pmix == null) {
+            answer.accept(Call.Result.REFUSED);
+        } else {
+            pmix.answer(message, answer);
+        }
     }
 
     /** The launcher is gone or going: kill everything, and expect no more receipts for output. */
@@ -148,7 +162,10 @@ final class NodeJob implements Command.ForJob.Handler {
             return;
         }
         graceEnd.clear();
-        pmixWorlds.forEach(housekeeping.pmix::remove);
+        if (pmix != null) {
+            pmix.close();
+            pmix = null;
+        }
         tidying.hold(); // A world that is spawned meanwhile needs the same folders.
         housekeeping.scratch.remove(id, () -> {
             send(ended);

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.control.protocol.Command;
@@ -17,6 +18,7 @@ import jlaunch.platform.linux.Signals;
 import jlaunch.platform.linux.Spool;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmi.PmiWorld;
+import jlaunch.proxy.pmix.PmixWorld;
 import jlaunch.proxy.rank.OutputPipe;
 import jlaunch.proxy.rank.Rank;
 import jlaunch.proxy.rank.Wiring;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * descendants get a moment to finish writing, as {@code tee} must; then they are killed, the pipes are emptied, and
  * only then is the world's end reported.
  */
-final class NodeWorld {
+final class NodeWorld implements PmixWorld.Processes {
     private static final int LINGER_MILLIS = 1000;
 
     /** More than the pipes of a pipeline hold. A descendant that writes more after the end would never stop. */
@@ -113,6 +115,26 @@ final class NodeWorld {
         }
         if (discarding) {
             discardOutput();
+        }
+    }
+
+    @Override
+    public int pid(int number) {
+        Rank rank = ranks.get(number);
+        return rank == null ? 0 : rank.pid();
+    }
+
+    @Override
+    public OptionalInt status(int number) {
+        Integer status = statuses.get(number);
+        return status == null ? OptionalInt.empty() : OptionalInt.of(status);
+    }
+
+    @Override
+    public void signalRank(int number, int signal) {
+        Rank rank = ranks.get(number);
+        if (rank != null) {
+            rank.signal(signal);
         }
     }
 

@@ -64,14 +64,14 @@ public final class Proxy implements Command.ForProxy.Handler {
     }
 
     @Override
-    public void fetch(Command.Fetch command) {
+    public void forwarded(Command.Forwarded command) {
         Consumer<Call.Result> answer =
                 result -> node.launcher().accept(new Event.Answer(command.job(), command.id(), result));
         NodeJob job = jobs.get(command.job());
         if (job == null) {
             answer.accept(Call.Result.REFUSED);
         } else {
-            job.starting.pass(() -> job.housekeeping.pmix.fetch(command.call(), answer));
+            job.starting.pass(() -> job.forwarded(command.message(), answer));
         }
     }
 

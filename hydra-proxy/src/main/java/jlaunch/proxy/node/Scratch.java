@@ -26,6 +26,7 @@ public final class Scratch {
     private final String files;
     private final String memory;
     private final Set<String> made = ConcurrentHashMap.newKeySet();
+    private final Set<String> helpersMake = ConcurrentHashMap.newKeySet();
 
     Scratch(EventLoop loop, Environment environment, String token) {
         this.loop = loop;
@@ -53,11 +54,17 @@ public final class Scratch {
     public synchronized void make(String folder) {
         for (String directory : List.of(folder.substring(0, folder.lastIndexOf('/')), folder)) {
             int result = made.contains(directory) ? 0 : Self.makePrivateDirectory(directory);
-            if (result < 0) {
+            if (result < 0 && !(helpersMake.contains(directory) && new File(directory).isDirectory())) {
                 throw LaunchException.system("cannot make " + directory + ": " + Errno.text(-result));
             }
             made.add(directory);
         }
+    }
+
+    /** A helper makes the job's folders, and they are removed like the others. Does not block. */
+    void leaveToHelper(int job) {
+        helpersMake.add(files(job));
+        helpersMake.add(memory(job));
     }
 
     /** Removes a job's folders off the loop, then runs the action. */
@@ -72,7 +79,8 @@ public final class Scratch {
     private void remove(List<String> directories, Runnable then) {
         List<File> doomed = new ArrayList<>();
         for (String directory : directories) {
-            if (made.remove(directory)) {
+            boolean helpers = helpersMake.remove(directory);
+            if (made.remove(directory) || helpers) {
                 doomed.add(new File(directory));
             }
         }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -23,9 +24,12 @@ import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Spawn;
+import jlaunch.proxy.pmix.PmixWorld;
+import jlaunch.proxy.pmix.RankVariables;
 import jlaunch.proxy.rank.Placement;
 import jlaunch.proxy.rank.RankStarter;
 import jlaunch.proxy.rank.Wiring;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts a world's ranks on this node, in three steps. Off the loop it prepares what they share and checks all that can
@@ -48,11 +52,16 @@ final class WorldStart {
     /** The descriptors that the ranks get as stdin, to be closed once they have. */
     private final List<Integer> stdins = new ArrayList<>();
 
+    private @Nullable RankVariables pmixVariables;
     private volatile boolean cancelled;
     private boolean ended;
 
     /** What the ranks share. There is a starter for each app. */
-    private record Prepared(Map<Integer, RankStarter> starters, Placement placement, List<Event.Notice> notices) {}
+    private record Prepared(
+            Map<Integer, RankStarter> starters,
+            Map<String, String> settings,
+            Placement placement,
+            List<Event.Notice> notices) {}
 
     /** What one rank gets for itself. */
     private record Order(int local, Map<String, String> variables, int stdin) {}
@@ -88,7 +97,7 @@ final class WorldStart {
     void run() {
         step(() -> {
             if (spec.pmix().offered()) {
-                job.housekeeping.pmix.prepareFor(spec);
+                pmixVariables = job.housekeeping.pmix.prepareFor(spec);
             }
             offload(this::prepare, this::order);
         });
@@ -176,7 +185,7 @@ final class WorldStart {
                 Environment.of(shared.getFirst()),
                 ranksBefore,
                 ranks.size());
-        return new Prepared(starters, placement, notices(limits, placement));
+        return new Prepared(starters, settings, placement, notices(limits, placement));
     }
 
     private List<Event.Notice> notices(RankLimits limits, Placement placement) {
@@ -209,10 +218,14 @@ final class WorldStart {
                 .replace(NodeSetup.SHARED_MEMORY, job.housekeeping.scratch.memory(job.id)));
         String topology = settings.getOrDefault("HWLOC_XMLFILE", "");
         if (topology.startsWith(NodeSetup.TOPOLOGY_BY)) {
-            job.node
-                    .machine()
-                    .topologyFile()
-                    .path(topology.substring(NodeSetup.TOPOLOGY_BY.length()))
+            job.housekeeping
+                    .topology
+                    .path(
+                            topology.substring(NodeSetup.TOPOLOGY_BY.length()),
+                            false,
+                            spec.variablesOf(spec.apps().getFirst())
+                                    .get("LD_LIBRARY_PATH")
+                                    .orElse(""))
                     .ifPresentOrElse(
                             path -> settings.put("HWLOC_XMLFILE", path), () -> settings.remove("HWLOC_XMLFILE"));
         }
@@ -222,7 +235,14 @@ final class WorldStart {
     private void order(Prepared prepared) {
         prepared.notices.forEach(job::send);
         if (spec.pmix().offered()) {
-            job.offerPmix(spec, ranks, ranksBefore, prepared.placement::locality, world.attendance());
+            job.offerPmix(new PmixWorld(
+                    spec,
+                    ranks,
+                    ranksBefore,
+                    local -> bound(prepared.placement, local),
+                    prepared.settings,
+                    world.attendance(),
+                    world));
         }
         List<Order> orders = new ArrayList<>();
         for (int local = 0; local < ranks.size(); local++) {
@@ -234,6 +254,13 @@ final class WorldStart {
             job.send(new Event.Started(job.id, spec.number()));
             finish();
         });
+    }
+
+    private static Optional<PmixWorld.Bound> bound(Placement placement, int local) {
+        String locality = placement.locality(local);
+        return locality.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new PmixWorld.Bound(placement.cpuList(local), locality));
     }
 
     private int stdinOf(int rank) {
@@ -281,8 +308,8 @@ final class WorldStart {
         own.put("MPI_LOCALRANKID", Integer.toString(local));
         own.put("MPI_LOCALNRANKS", Integer.toString(ranks.size()));
         own.put(Housekeeping.MARK, job.housekeeping.mark(job.id, spec.number()));
-        if (spec.pmix().offered()) {
-            job.housekeeping.pmix.addVariables(spec, rank, local, ranks.size(), own);
+        if (pmixVariables != null) {
+            pmixVariables.addTo(own, rank, local, ranks.size());
         }
         if (spec.parent().isPresent()) {
             own.put("PMI_SPAWNED", "1");

@@ -1,193 +1,284 @@
 package jlaunch.proxy.pmix;
 
 import com.google.common.primitives.Ints;
-import com.google.common.primitives.Longs;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
-import java.util.function.LongConsumer;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.WorldSpec;
-import jlaunch.platform.io.Join;
+import jlaunch.control.wire.Decoder;
+import jlaunch.platform.linux.Signals;
+import jlaunch.proxy.pmi.JobServices;
+import jlaunch.proxy.pmix.link.Info;
+import jlaunch.proxy.pmix.link.Key;
+import jlaunch.proxy.pmix.link.Line;
+import jlaunch.proxy.pmix.link.Pmix;
+import jlaunch.proxy.pmix.link.PmixEvent;
+import jlaunch.proxy.pmix.link.PmixProc;
+import jlaunch.proxy.pmix.link.PmixValue;
+import jlaunch.proxy.pmix.link.Reply;
+import jlaunch.proxy.pmix.link.Requests;
 
-/** Serves what PMIx clients ask of their host with the same job services as PMI. No native code. */
-final class PmixRequests {
-    private static final int FIRST_READ = 1;
+/** Serves what one job's PMIx clients ask of their host, with the same job services as PMI. No I/O. */
+final class PmixRequests implements Requests {
+    private static final int HIGHEST_SIGNAL = 64;
 
-    /** How long a lookup that asks to wait, and names no limit, waits. */
-    private static final int ENDLESS_SECONDS = 365 * 24 * 3600;
+    final JobWorlds worlds;
 
-    private final Map<String, PmixWorld> worlds;
-    private final long node;
+    /** The members of the groups that have one on this node, by name. */
+    final Map<String, List<PmixProc>> groups = new LinkedHashMap<>();
+
+    private final JobServices job;
+    private final int node;
+    private final Peer here;
+    private final Runnable onEvent;
+    private final PublishedNames names;
     private int groupsMade;
 
-    PmixRequests(Map<String, PmixWorld> worlds, int node) {
+    /** {@code onEvent} runs when a rank has raised an event, which the library keeps. */
+    PmixRequests(JobWorlds worlds, JobServices job, int node, Peer here, Runnable onEvent) {
         this.worlds = worlds;
+        this.job = job;
         this.node = node;
+        this.here = here;
+        this.onEvent = onEvent;
+        names = new PublishedNames(job);
     }
 
     void initialised(PmixProc proc) {
-        worldOf(proc, "init").ifPresent(world -> world.attendance().initialised(proc.rank()));
+        traced(proc, "init").attendance().initialised(proc.rank());
     }
 
-    void finalised(PmixProc proc) {
-        worldOf(proc, "finalize").ifPresent(world -> world.attendance().finalised(proc.rank()));
+    @Override
+    public void finalised(PmixProc proc, Consumer<Reply> done) {
+        traced(proc, "finalize").attendance().finalised(proc.rank());
+        done.accept(Reply.DONE);
     }
 
-    void abort(PmixProc proc, int code, String message, IntConsumer done) {
-        worldOf(proc, "abort " + code)
-                .ifPresent(world -> world.job().mpiAbort(world.spec().number(), proc.rank(), code, message));
-        done.accept(PmixLibrary.SUCCESS);
+    /** In a job that survives failures, an abort of some of the ranks ends those alone. */
+    @Override
+    public void abort(PmixProc proc, int code, String message, List<PmixProc> targets, Consumer<Reply> done) {
+        WorldSpec spec = traced(proc, "abort " + code).spec();
+        boolean partial = !targets.isEmpty()
+                && targets.size() < spec.map().size()
+                && targets.stream().noneMatch(PmixProc::isAll);
+        if (spec.pmix().tolerant() && partial) {
+            signal(targets, Signals.KILL, done);
+        } else {
+            job.mpiAbort(spec.number(), proc.rank(), code, message);
+            done.accept(Reply.DONE);
+        }
     }
 
     /** Open MPI 5 prints its error messages through its launcher. */
-    void log(PmixProc proc, Map<String, PmixValue> messages, IntConsumer done) {
-        worldOf(proc, "log")
-                .ifPresent(world -> messages.forEach((channel, text) -> {
-                    if (text.type() == PmixValue.STRING && text.data().length > 0 && proc.rank() >= 0) {
-                        String lines = text.text().endsWith("\n") ? text.text() : text.text() + "\n";
-                        world.job().print(world.spec(), proc.rank(), !channel.equals("pmix.log.stdout"), lines);
-                    }
-                }));
-        done.accept(PmixLibrary.SUCCESS);
-    }
-
-    /** A fence, connect or disconnect, which all of the node's participants have entered. */
-    void fence(String kind, List<PmixProc> procs, byte[] data, Consumer<Call.Result> done) {
-        TreeSet<String> names = new TreeSet<>();
-        TreeSet<Integer> nodes = new TreeSet<>();
-        List<Runnable> releases = new ArrayList<>();
-        for (PmixProc proc : procs) {
-            PmixWorld world = worlds.get(proc.world());
-            if (world == null || proc.rank() >= world.spec().map().size()) {
-                done.accept(Call.Result.REFUSED);
-                return;
-            }
-            WorldSpec spec = world.spec();
-            names.add(spec.number() + "." + (proc.rank() < 0 ? "*" : proc.rank()));
-            nodes.addAll(
-                    proc.rank() < 0
-                            ? spec.nodes()
-                            : List.of(spec.nodes().get(spec.map().nodeOf(proc.rank()))));
-            if (proc.rank() < 0) {
-                world.localRanks().forEach(rank -> world.attendance().waiting(rank, 1));
-                releases.add(() ->
-                        world.localRanks().forEach(rank -> world.attendance().waiting(rank, -1)));
+    @Override
+    public void log(PmixProc proc, Info messages, Consumer<Reply> done) {
+        WorldSpec spec = traced(proc, "log").spec();
+        for (PmixValue entry : messages.entries()) {
+            String text = entry.item(0).text();
+            if (entry.item(0).type() == Pmix.STRING && !text.isEmpty() && !proc.isAll()) {
+                job.print(
+                        spec,
+                        proc.rank(),
+                        !entry.text().equals(Key.LOG_STDOUT),
+                        text.endsWith("\n") ? text : text + "\n");
             }
         }
-        worldOf(procs.getFirst(), kind + " of " + names.size() + " with " + data.length + " bytes")
-                .orElseThrow()
-                .job()
-                .fence("pmix " + kind + names, Ints.toArray(nodes), data, all -> {
-                    releases.forEach(Runnable::run);
-                    done.accept(new Call.Result(true, all));
-                });
+        done.accept(Reply.DONE);
     }
 
-    /** Gives the members of a new group a number that no other group of the job has; -1 on failure. */
-    void group(String key, List<PmixProc> procs, LongConsumer done) {
-        byte[] proposal = Longs.toByteArray(node << 24 | ++groupsMade);
-        fence(key, procs, proposal, all -> done.accept(all.ok() ? Longs.fromByteArray(all.data()) : -1));
+    @Override
+    public void exchange(Collective kind, List<PmixProc> procs, byte[] data, Consumer<Reply> done) {
+        String what = switch (kind) {
+            case FENCE -> "fence";
+            case CONNECT -> "connect";
+            case DISCONNECT -> "disconnect";
+        };
+        meet(what, procs, data, done);
     }
 
-    /** A local rank wants the data of one on another node. A whole world's is registered here already. */
-    void fetch(PmixProc proc, Consumer<Call.Result> done) {
-        Optional<PmixWorld> world = worldOf(proc, "fetch");
-        if (world.isEmpty() || proc.rank() < 0) {
-            done.accept(Call.Result.REFUSED);
-        } else {
-            world.get().job().call(new Call.Fetch(proc.world(), proc.rank()), done);
-        }
-    }
-
-    void spawn(PmixProc proc, List<Call.Program> programs, Consumer<Call.Result> done) {
-        worldOf(proc, "spawn")
-                .ifPresentOrElse(
-                        world -> world.job()
-                                .call(new Call.Spawn(world.spec().number(), proc.rank(), programs, Map.of()), done),
-                        () -> done.accept(Call.Result.REFUSED));
-    }
-
-    /** Keys that start with "pmix." are directives; the others are to be published. */
-    void publish(PmixProc proc, Map<String, PmixValue> info, IntConsumer done) {
-        PmixValue persistence = info.get("pmix.persist");
-        boolean once = persistence != null && persistence.number() == FIRST_READ;
-        info.keySet().removeIf(key -> key.startsWith("pmix."));
-        if (!info.values().stream().allMatch(PmixValue::isPortable)) {
-            done.accept(PmixLibrary.NOT_SUPPORTED);
-            return;
-        }
-        List<Call> calls = new ArrayList<>();
-        info.forEach((key, value) -> calls.add(new Call.Publish(key, value.encode(), once)));
-        callAll(
-                proc,
-                "publish " + info.keySet(),
-                calls,
-                results -> done.accept(status(results, PmixLibrary.DUPLICATE_KEY)));
-    }
-
-    void unpublish(PmixProc proc, List<String> keys, IntConsumer done) {
-        List<Call> calls = keys.stream().<Call>map(Call.Unpublish::new).toList();
-        callAll(proc, "unpublish " + keys, calls, results -> done.accept(status(results, PmixLibrary.NOT_FOUND)));
-    }
-
-    void lookUp(
-            PmixProc proc,
-            List<String> keys,
-            Map<String, PmixValue> directives,
-            Consumer<Map<String, PmixValue>> done) {
-        PmixValue wait = directives.get("pmix.wait");
-        PmixValue timeout = directives.get("pmix.timeout");
-        boolean waits = wait != null && (wait.type() != PmixValue.BOOL || wait.number() != 0);
-        int seconds = !waits ? 0 : timeout != null && timeout.number() > 0 ? timeout.number() : ENDLESS_SECONDS;
-        List<Call> calls =
-                keys.stream().<Call>map(key -> new Call.Lookup(key, seconds)).toList();
-        callAll(proc, "lookup " + keys, calls, results -> {
-            Map<String, PmixValue> found = new LinkedHashMap<>();
-            for (int i = 0; i < results.size(); i++) {
-                if (results.get(i).ok()) {
-                    found.put(keys.get(i), PmixValue.decode(results.get(i).data()));
-                }
+    @Override
+    public void construct(String group, List<PmixProc> procs, Info directives, Consumer<Reply> done) {
+        byte[] share = GroupShares.of((long) node << 24 | ++groupsMade, directives);
+        meet("construct " + group, procs, share, all -> {
+            if (all.ok()) {
+                GroupShares shares = GroupShares.read(procs, all.value().data());
+                groups.put(group, shares.members());
+                done.accept(new Reply(Pmix.SUCCESS, shares.results().entries()));
+            } else {
+                done.accept(all);
             }
-            done.accept(found);
         });
     }
 
-    private void callAll(PmixProc proc, String what, List<Call> calls, Consumer<List<Call.Result>> done) {
-        List<Call.Result> results = new ArrayList<>(Collections.nCopies(calls.size(), Call.Result.REFUSED));
-        Optional<PmixWorld> world = worldOf(proc, what);
-        if (world.isEmpty() || calls.isEmpty()) {
-            done.accept(results);
-            return;
-        }
-        Join all = new Join(calls.size(), () -> done.accept(results));
-        for (int i = 0; i < calls.size(); i++) {
-            int index = i;
-            world.get().job().call(calls.get(i), result -> {
-                results.set(index, result);
-                all.run();
-            });
+    /** The library does not wait for a group that it takes to be local, and so its other nodes do not meet. */
+    @Override
+    public void destruct(String group, List<PmixProc> procs, Info directives, Consumer<Reply> done) {
+        groups.remove(group);
+        if (directives.isOn(Key.GROUP_LOCAL_ONLY)) {
+            done.accept(Reply.DONE);
+        } else {
+            meet("destruct " + group, procs, new byte[0], all -> done.accept(all.ok() ? Reply.DONE : all));
         }
     }
 
-    private static int status(List<Call.Result> results, int failure) {
-        return results.stream().allMatch(Call.Result::ok) ? PmixLibrary.SUCCESS : failure;
+    /** A whole world's information is registered here already. */
+    @Override
+    public void fetch(PmixProc proc, Consumer<Reply> done) {
+        traced(proc, "fetch");
+        if (proc.isAll() || !worlds.hasAll(List.of(proc))) {
+            done.accept(Reply.NOT_FOUND);
+        } else {
+            peer(worlds.nodesOf(List.of(proc)).first()).fetch(proc, done);
+        }
+    }
+
+    @Override
+    public void spawn(PmixProc proc, Info directives, List<PmixValue> apps, Consumer<Reply> done) {
+        PmixWorld parent = traced(proc, "spawn");
+        List<Call.Program> programs = new ArrayList<>();
+        apps.forEach(app -> programs.add(SpawnedApp.program(app, directives, parent.settings())));
+        job.call(
+                new Call.Spawn(parent.spec().number(), proc.rank(), programs, Map.of()),
+                result -> done.accept(result.ok() ? Reply.of(PmixValue.of(result.data())) : Reply.NOT_FOUND));
+    }
+
+    @Override
+    public void publish(PmixProc proc, Info info, Consumer<Reply> done) {
+        traced(proc, "publish " + PublishedNames.keys(info));
+        names.publish(proc, info, done);
+    }
+
+    @Override
+    public void lookUp(PmixProc proc, List<String> keys, Info directives, Consumer<Reply> done) {
+        traced(proc, "lookup " + keys);
+        names.lookUp(keys, directives, done);
+    }
+
+    @Override
+    public void unpublish(PmixProc proc, List<String> keys, Consumer<Reply> done) {
+        traced(proc, "unpublish " + keys);
+        names.unpublish(proc, keys, done);
+    }
+
+    /** An event reaches no further than its job, whatever its range. */
+    @Override
+    public void announce(PmixEvent event, Consumer<Reply> done) {
+        traced(event.source(), "event " + event.code());
+        onEvent.run();
+        List<PmixProc> targets = new ArrayList<>();
+        switch (event.range()) {
+            case Pmix.RANGE_RM, Pmix.RANGE_LOCAL, Pmix.RANGE_PROC_LOCAL -> {}
+            case Pmix.RANGE_NAMESPACE ->
+                targets.add(PmixProc.allOf(event.source().world()));
+            case Pmix.RANGE_CUSTOM ->
+                event.info().get(Key.EVENT_CUSTOM_RANGE).ifPresent(range -> targets.addAll(range.procs()));
+            default -> targets.addAll(worlds.everybody());
+        }
+        targets.removeIf(target -> !worlds.hasAll(List.of(target)));
+        for (int other : worlds.nodesOf(targets)) {
+            if (other != node) {
+                peer(other).deliver(event.addressedTo(targets), Line.UNHEARD);
+            }
+        }
+        done.accept(Reply.DONE);
+    }
+
+    /** Without targets, it is for the caller's world. */
+    @Override
+    public void control(PmixProc proc, List<PmixProc> targets, Info directives, Consumer<Reply> done) {
+        traced(proc, "job control");
+        long signal = signalOf(directives);
+        if (signal == 0) {
+            done.accept(Reply.NOT_SUPPORTED);
+        } else if (signal < 0 || signal > HIGHEST_SIGNAL) {
+            done.accept(new Reply(Pmix.ERR_BAD_PARAM, List.of()));
+        } else {
+            signal(targets.isEmpty() ? List.of(PmixProc.allOf(proc.world())) : targets, (int) signal, done);
+        }
+    }
+
+    /** Gives the {@code pmix_proc_info_t} of a world's ranks, rising. */
+    void describe(String world, boolean localOnly, Consumer<List<PmixValue>> done) {
+        SortedSet<Integer> nodes =
+                localOnly ? new TreeSet<>(List.of(node)) : worlds.nodesOf(List.of(PmixProc.allOf(world)));
+        onAll(nodes, (peer, answer) -> peer.describe(world, answer), replies -> {
+            List<PmixValue> rows = new ArrayList<>();
+            replies.forEach(reply -> rows.addAll(reply.values()));
+            rows.sort((a, b) -> Long.compare(a.item(0).number(), b.item(0).number()));
+            done.accept(rows);
+        });
+    }
+
+    private static long signalOf(Info directives) {
+        if (directives.isOn(Key.JOB_CTRL_KILL)) {
+            return Signals.KILL;
+        } else if (directives.isOn(Key.JOB_CTRL_TERMINATE)) {
+            return Signals.TERM;
+        } else if (directives.isOn(Key.JOB_CTRL_PAUSE)) {
+            return Signals.STOP;
+        }
+        return directives.isOn(Key.JOB_CTRL_RESUME) ? Signals.CONT : directives.number(Key.JOB_CTRL_SIGNAL, 0);
+    }
+
+    private void signal(List<PmixProc> targets, int signal, Consumer<Reply> done) {
+        if (worlds.hasAll(targets)) {
+            onAll(
+                    worlds.nodesOf(targets),
+                    (peer, answer) -> peer.signal(targets, signal, answer),
+                    _ -> done.accept(Reply.DONE));
+        } else {
+            done.accept(Reply.NOT_FOUND);
+        }
+    }
+
+    private void onAll(SortedSet<Integer> nodes, BiConsumer<Peer, Consumer<Reply>> call, Consumer<List<Reply>> done) {
+        Gather.all(List.copyOf(nodes), (Integer each, Consumer<Reply> answer) -> call.accept(peer(each), answer), done);
+    }
+
+    private Peer peer(int number) {
+        return number == node
+                ? here
+                : new Peer.Sender((message, done) -> job.call(
+                        new Call.Forward(number, message.toBytes()),
+                        result -> done.accept(result.ok() ? Reply.read(new Decoder(result.data())) : Reply.NOT_FOUND)));
+    }
+
+    /** Waits for the nodes of all these processes, and gives the bytes that they brought. */
+    private void meet(String what, List<PmixProc> procs, byte[] data, Consumer<Reply> done) {
+        if (!worlds.hasAll(procs)) {
+            done.accept(Reply.NOT_FOUND);
+            return;
+        }
+        SortedSet<String> members = new TreeSet<>();
+        procs.forEach(proc -> members.add(worlds.of(proc).spec().number() + "." + (proc.isAll() ? "*" : proc.rank())));
+        traced(procs.getFirst(), what + " of " + members.size() + " with " + data.length + " bytes");
+        countWaiting(procs, 1);
+        job.fence("pmix " + what + members, Ints.toArray(worlds.nodesOf(procs)), data, all -> {
+            countWaiting(procs, -1);
+            done.accept(Reply.of(PmixValue.of(all)));
+        });
+    }
+
+    private void countWaiting(List<PmixProc> procs, int change) {
+        for (PmixProc proc : procs) {
+            worlds.localRanks(proc).forEach(rank -> worlds.of(proc).attendance().waiting(rank, change));
+        }
     }
 
     /** Finds a request's world, and traces the request if that world asks for it. */
-    private Optional<PmixWorld> worldOf(PmixProc proc, String request) {
-        PmixWorld world = worlds.get(proc.world());
-        if (world != null && world.spec().isTraced()) {
-            String who = proc.rank() < 0 ? "all" : world.spec().label(proc.rank());
-            world.job().notice(Event.Notice.Kind.REPORT, "PMIx [" + who + "] " + request);
+    private PmixWorld traced(PmixProc proc, String request) {
+        PmixWorld world = worlds.of(proc);
+        if (world.spec().isTraced()) {
+            String who = proc.isAll() ? "all" : world.spec().label(proc.rank());
+            job.notice(Event.Notice.Kind.REPORT, "PMIx [" + who + "] " + request);
         }
-        return Optional.ofNullable(world);
+        return world;
     }
 }

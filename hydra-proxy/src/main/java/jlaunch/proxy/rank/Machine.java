@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class Machine {
     private final String sysroot;
     private final boolean hasGpu;
-    private final TopologyFile topologyFile = new TopologyFile();
     private @Nullable Topology topology;
 
     /** In the sysroot, {@code %h} stands for the host's name, so that pretend hosts can differ. */
@@ -43,10 +42,6 @@ public final class Machine {
                 allowedCpus().cardinality(),
                 hasGpu || Spawn.exists(sysroot + "/dev/knem") || Spawn.exists(sysroot + "/dev/xpmem"),
                 fabric);
-    }
-
-    public TopologyFile topologyFile() {
-        return topologyFile;
     }
 
     public Topology topology() {

@@ -80,6 +80,12 @@ public final class Placement {
         return own.isEmpty() ? "" : machine.topology().locality(own);
     }
 
+    /** As "0,1,8". Empty for a rank that is not bound. */
+    public String cpuList(int localRank) {
+        return String.join(
+                ",", of(localRank).cpus().stream().mapToObj(Integer::toString).toList());
+    }
+
     public String describe(int localRank) {
         return of(localRank).describe(machine.topology());
     }

@@ -18,7 +18,7 @@ public sealed interface Call {
 
         void unpublish(Unpublish call, Consumer<Result> answer);
 
-        void fetch(Fetch call, Consumer<Result> answer);
+        void forward(Forward call, Consumer<Result> answer);
     }
 
     void deliver(Handler to, Consumer<Result> answer);
@@ -31,7 +31,7 @@ public sealed interface Call {
             case 1 -> new Publish(in.string(), in.bytes(), in.flag());
             case 2 -> new Lookup(in.string(), in.number());
             case 3 -> new Unpublish(in.string());
-            case 4 -> new Fetch(in.string(), in.number());
+            case 4 -> new Forward(in.number(), in.bytes());
             default -> throw Decoder.malformed();
         };
     }
@@ -109,16 +109,16 @@ public sealed interface Call {
         }
     }
 
-    /** Gives what a rank on another node has committed to PMIx. */
-    record Fetch(String world, int rank) implements Call {
+    /** Takes a message to the PMIx server of another of the job's nodes, and gives its reply. */
+    record Forward(int node, byte[] message) implements Call {
         @Override
         public void write(Encoder out) {
-            out.number(4).string(world).number(rank);
+            out.number(4).number(node).bytes(message);
         }
 
         @Override
         public void deliver(Handler to, Consumer<Result> answer) {
-            to.fetch(this, answer);
+            to.forward(this, answer);
         }
     }
 }

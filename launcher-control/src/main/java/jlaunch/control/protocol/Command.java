@@ -28,7 +28,7 @@ public sealed interface Command {
 
             void start(Start command);
 
-            void fetch(Fetch command);
+            void forwarded(Forwarded command);
 
             void forJob(ForJob command);
         }
@@ -109,7 +109,7 @@ public sealed interface Command {
             case 9 -> new Departed(job, in.number(), in.number(), in.number(), in.flag());
             case 10 -> new Survey(job);
             case 11 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
-            case 12 -> new Fetch(job, in.number(), new Call.Fetch(in.string(), in.number()));
+            case 12 -> new Forwarded(job, in.number(), in.bytes());
             case 13 -> new Examine();
             case 14 -> new Introduce(job, WorldSpec.read(in));
             case 15 -> new Abandon(job);
@@ -312,16 +312,16 @@ public sealed interface Command {
         }
     }
 
-    /** Another node's call for what a rank here has committed. It is answered even if the job has ended here. */
-    record Fetch(int job, int id, Call.Fetch call) implements ForProxy {
+    /** Another node's {@link Call.Forward}. It is answered even if the job has ended here. */
+    record Forwarded(int job, int id, byte[] message) implements ForProxy {
         @Override
         public void write(Encoder out) {
-            out.number(12).number(id).string(call.world()).number(call.rank());
+            out.number(12).number(id).bytes(message);
         }
 
         @Override
         public void deliver(ForProxy.Handler to) {
-            to.fetch(this);
+            to.forwarded(this);
         }
     }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jlaunch.api.Environment;
 import jlaunch.control.binding.BindingSpec;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
@@ -45,8 +46,20 @@ public record WorldSpec(
      * @param expected whether they are known to, so that the server can start while they do
      * @param library the libpmix that they use, if known; or empty
      * @param insisted whether the user named that library, so that no other will do
+     * @param tolerant whether the ranks are told of a failure, and go on
+     * @param firstGlobalRank how many ranks the job's earlier worlds have
      */
-    public record Pmix(boolean offered, boolean expected, String library, boolean insisted) {}
+    public record Pmix(
+            boolean offered,
+            boolean expected,
+            String library,
+            boolean insisted,
+            boolean tolerant,
+            int firstGlobalRank) {
+        public Pmix(boolean offered, boolean expected, String library, boolean insisted) {
+            this(offered, expected, library, insisted, false, 0);
+        }
+    }
 
     /**
      * How the ranks' streams are served.
@@ -71,8 +84,23 @@ public record WorldSpec(
 
     /** Whether {@code PMI_DEBUG} asks for a trace of the ranks' requests. */
     public boolean isTraced() {
-        String inherited = caller.environment().get("PMI_DEBUG").orElse("0");
-        return !apps.getFirst().variables().getOrDefault("PMI_DEBUG", inherited).equals("0");
+        return !variable("PMI_DEBUG", "0").equals("0");
+    }
+
+    /** A variable by which the user tells the proxies something, set for the caller or for the first app. */
+    public String variable(String name, String otherwise) {
+        return apps.getFirst()
+                .variables()
+                .getOrDefault(name, caller.environment().get(name).orElse(otherwise));
+    }
+
+    /** What the ranks of an app get from the user. */
+    public Environment variablesOf(App app) {
+        Environment inherited = caller.environment();
+        return app.inheritOnly()
+                .map(names -> inherited.keep(names::contains))
+                .orElse(inherited)
+                .with(app.variables());
     }
 
     /** The nodes as messages are addressed. */
@@ -104,6 +132,7 @@ public record WorldSpec(
         out.map(preset).number(universe).flag(parent.isPresent());
         parent.ifPresent(spawner -> out.string(spawner.world).number(spawner.rank));
         out.flag(pmix.offered).flag(pmix.expected).string(pmix.library).flag(pmix.insisted);
+        out.flag(pmix.tolerant).number(pmix.firstGlobalRank);
         out.number(streams.stdinRank).flag(streams.stdinLent);
         out.number(streams.window).flag(streams.wholeLines).flag(streams.merged).flag(streams.terminal);
     }
@@ -123,7 +152,7 @@ public record WorldSpec(
                 in.map(),
                 in.number(),
                 in.flag() ? Optional.of(new Parent(in.string(), in.number())) : Optional.empty(),
-                new Pmix(in.flag(), in.flag(), in.string(), in.flag()),
+                new Pmix(in.flag(), in.flag(), in.string(), in.flag(), in.flag(), in.number()),
                 new Streams(in.number(), in.flag(), in.number(), in.flag(), in.flag(), in.flag()));
     }
 }

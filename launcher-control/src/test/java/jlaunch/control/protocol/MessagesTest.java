@@ -39,7 +39,7 @@ class MessagesTest {
                 new Command.Departed(3, 1, 2, 4, true),
                 new Command.Survey(3),
                 new Command.Answer(3, 9, new Call.Result(true, DATA)),
-                new Command.Fetch(3, 9, new Call.Fetch("w", 1)))) {
+                new Command.Forwarded(3, 9, new byte[] {1, 2}))) {
             assertThat(Command.decode(command.encode()))
                     .hasSameClassAs(command)
                     .usingRecursiveComparison()

@@ -40,7 +40,7 @@ final class Inspection {
         for (MpiFamily family : mpi.candidates()) {
             family.inspect(inspection);
         }
-        Optional<Loaded> pmix = mpi.speaksPmix() ? inspection.reachable("libpmix") : Optional.empty();
+        Optional<Loaded> pmix = mpi.speaksPmix() ? inspection.pmix() : Optional.empty();
         return new Installation(
                 inspection.layers,
                 inspection.complete,
@@ -72,8 +72,9 @@ final class Inspection {
         return SharedLibraries.isAmong(name, file.needed()) ? reachable(file, name) : Optional.empty();
     }
 
-    private Optional<Loaded> reachable(String name) {
-        return library.flatMap(file -> reachable(file, name));
+    /** Open MPI 4 has a plug-in load it, which as a rule finds the copy that the library itself would. */
+    private Optional<Loaded> pmix() {
+        return library.flatMap(file -> reachable(file, "libpmix").or(() -> loader.find(file, "libpmix.so.2")));
     }
 
     private Optional<Loaded> reachable(Loaded file, String name) {

@@ -11,7 +11,7 @@ import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.platform.io.EventLoop;
 
-/** What a job's nodes exchange through the launcher: fences, published names, fetches from one another, and spawns. */
+/** What a job's nodes exchange through the launcher: fences, published names, calls to one another, and spawns. */
 final class Broker implements Call.Handler {
     private record Forwarded(int node, Consumer<Call.Result> answer) {}
 
@@ -81,16 +81,12 @@ final class Broker implements Call.Handler {
     }
 
     @Override
-    public void fetch(Call.Fetch fetch, Consumer<Call.Result> answer) {
-        Optional<World> world = worlds.named(fetch.world())
-                .filter(found ->
-                        fetch.rank() >= 0 && fetch.rank() < found.spec.map().size());
-        if (world.isEmpty()) {
+    public void forward(Call.Forward call, Consumer<Call.Result> answer) {
+        if (!worlds.runOn(call.node())) {
             answer.accept(Call.Result.REFUSED);
             return;
         }
-        int node = world.get().nodeOf(fetch.rank());
-        forwarded.put(++callsForwarded, new Forwarded(node, answer));
-        cluster.send(new int[] {node}, new Command.Fetch(job, callsForwarded, fetch));
+        forwarded.put(++callsForwarded, new Forwarded(call.node(), answer));
+        cluster.send(new int[] {call.node()}, new Command.Forwarded(job, callsForwarded, call.message()));
     }
 }

@@ -59,7 +59,10 @@ public final class Native {
     }
 
     private static long open(String library, int flags) {
-        Libc.dlerror.address(); // Looking it up later would clear the error.
+        // Looking these up later would clear the error, or free its text.
+        Libc.dlerror.address();
+        Libc.strlen.address();
+        Libc.memcpy.address();
         return Libc.dlopen.pointer(NativeBuffer.scratch(library).address(), flags);
     }
 

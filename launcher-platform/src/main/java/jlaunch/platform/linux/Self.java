@@ -2,8 +2,6 @@ package jlaunch.platform.linux;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Map;
-import java.util.function.Supplier;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 
@@ -29,22 +27,6 @@ public final class Self {
 
     public static int gid() {
         return (int) Libc.getgid.pointer();
-    }
-
-    /** Calls a C library that is configured through variables, with these set meanwhile. No child inherits them. */
-    public static synchronized <T> T withNativeVariables(Map<String, String> variables, Supplier<T> action) {
-        variables.forEach((name, value) -> {
-            NativeBuffer both = NativeBuffer.scratch(name + "\0" + value);
-            Libc.setenv.call(both.address(), both.address() + name.length() + 1, 1);
-        });
-        try {
-            return action.get();
-        } finally {
-            variables
-                    .keySet()
-                    .forEach(name ->
-                            Libc.unsetenv.call(NativeBuffer.scratch(name).address()));
-        }
     }
 
     /** Whether this process has a terminal and is in its foreground job. */

@@ -98,12 +98,6 @@ public final class Sockets {
         return port(Libc.getsockname, fd);
     }
 
-    /** The peer's port, if the peer has this IPv4 address; else -1. */
-    public static int peerPortIfFrom(int fd, byte[] address) {
-        int port = port(Libc.getpeername, fd);
-        return port >= 0 && Arrays.equals(NativeBuffer.scratch(0).get(4, 4), address) ? port : -1;
-    }
-
     /** The user at the other end of a local socket. */
     public static int peerUid(int fd) {
         return option(fd, SOL_SOCKET, SO_PEERCRED, 12).getInt(4);

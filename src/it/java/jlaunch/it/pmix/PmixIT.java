@@ -1,0 +1,90 @@
+package jlaunch.it.pmix;
+
+import static jlaunch.it.MpiLibrary.OPEN_MPI_5;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import jlaunch.it.LocalShell;
+import jlaunch.it.MpiLibrary;
+import jlaunch.it.Result;
+import jlaunch.it.Shell;
+import jlaunch.it.Site;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What PMIx's clients get, with Open MPI's own launchers as the oracle. */
+class PmixIT {
+    private static final Shell LOCAL = new LocalShell();
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5"})
+    void ranksGetTheKeysThatPrrteGives(MpiLibrary library) {
+        String launch = " --bind-to hwthread -n 1 %1$s keys : -n 1 %1$s keys";
+
+        Result ours = LOCAL.run("jlaunch" + launch.formatted(client(library))).succeeded();
+        Result theirs = LOCAL.run(OPEN_MPI_5.launcher() + " --oversubscribe" + launch.formatted(client(OPEN_MPI_5)))
+                .succeeded();
+
+        assertThat(theirs.lines()).hasSize(50).noneMatch(line -> line.endsWith("missing"));
+        assertThat(ours.lines()).containsExactlyInAnyOrderElementsOf(theirs.lines());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5"})
+    void namesQueriesEventsSignalsAndGroupsWorkAcrossNodes(MpiLibrary library) {
+        Result result = Site.FORK
+                .run("jlaunch -n 3 -ppn 2 " + client(library) + " names query event signal group")
+                .succeededQuietly();
+
+        for (int rank = 0; rank < 3; rank++) {
+            assertThat(result.lines())
+                    .contains(
+                            rank + " found 42 from 2",
+                            rank + " then gone",
+                            rank + " table of 3, last on node2, own pid right, namespace listed",
+                            rank + (rank == 2 ? " signalled" : " left alone"));
+        }
+        assertThat(result.lines())
+                .filteredOn(line -> line.contains("heard"))
+                .containsExactlyInAnyOrder("1 heard hello from 0", "2 heard hello from 0");
+        List<String> contexts = result.lines().stream()
+                .filter(line -> line.contains("context"))
+                .map(line -> line.substring(2))
+                .toList();
+        assertThat(contexts).hasSize(3).containsOnly(contexts.getFirst());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5"})
+    void mpiInfoEnvIsAsUnderTheLibrarysOwnLauncher(MpiLibrary library) {
+        Result result =
+                LOCAL.run("""
+                cp %s .; mv mpi-* inside
+                jlaunch -n 2 ./inside info 'two words' | sort >ours
+                %s --oversubscribe -n 2 ./inside info 'two words' | sort >theirs
+                diff ours theirs && cat ours
+                """.formatted(inside(library), library.launcher())).succeeded();
+
+        assertThat(result.lines()).hasSize(18).contains("1 of 2 argv=info two words", "1 of 2 maxprocs=2");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5"})
+    void workersOnAnotherNodeGetThatNodesSharedMemory(MpiLibrary library) {
+        Result result = Site.SSH
+                .run("jlaunch -n 1 " + inside(library)
+                        + " spawn node2 'hostname; ls $OMPI_MCA_btl_sm_backing_directory | grep -c _segment'")
+                .succeededQuietly();
+
+        assertThat(result.lines()).containsExactly("node2", "2");
+    }
+
+    private static Path client(MpiLibrary library) {
+        return library.compilePmixClient("mpi/pmix-client.c");
+    }
+
+    private static Path inside(MpiLibrary library) {
+        return library.compile("mpi/inside.c");
+    }
+}
