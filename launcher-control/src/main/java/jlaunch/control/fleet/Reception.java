@@ -7,6 +7,7 @@ import java.util.SequencedSet;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Subtree;
 import jlaunch.control.wire.Channel;
+import jlaunch.control.wire.Cryptography;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Secret;
 import jlaunch.platform.io.EventLoop;
@@ -47,6 +48,8 @@ final class Reception implements Channel.Listener {
         byte[] last = addresses.getLast().getAddress();
         fd = listen(addresses.size() == 1 ? last : new byte[last.length], way.ports());
         watch = loop.watch(fd, this::accept);
+        watch.want(false, false); // Callers wait in the backlog; a launch's first proxy takes longer than this anyway.
+        loop.offload(Cryptography::ofNode, _ -> watch.want(true, false), _ -> watch.want(true, false));
     }
 
     int port() {

@@ -51,6 +51,13 @@ public final class ByteQueue {
         return taken;
     }
 
+    /** As {@link #take} without the copy: the slice holds until more bytes are added. */
+    Cryptography.Slice lend(int count) {
+        Cryptography.Slice slice = new Cryptography.Slice(buffer, start, count);
+        skip(count);
+        return slice;
+    }
+
     public void skip(int count) {
         start += count;
         if (start == end) {

@@ -1,8 +1,5 @@
 package jlaunch.control.wire;
 
-import com.google.common.primitives.Bytes;
-import java.util.ArrayList;
-import java.util.List;
 import jlaunch.api.LaunchException;
 import jlaunch.platform.io.Connection;
 import jlaunch.platform.io.Deadline;
@@ -13,7 +10,7 @@ import jlaunch.platform.linux.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A control connection that carries frames. Over TCP it begins with the {@link Handshake}, and it fails when the peer's
+ * A control connection that carries frames. Over TCP it begins with the {@link Handshake}, is encrypted, and fails when the peer's
  * machine has been silent for the given time; a peer that is only stopped or slow is waited for.
  */
 public final class Channel {
@@ -31,9 +28,6 @@ public final class Channel {
         void closed(Channel channel, String why);
     }
 
-    /** Larger payloads are not copied into one write, as many channels may share them. */
-    private static final int LARGEST_COPIED = 16 << 10;
-
     private final int fd;
     private final Connection connection;
     private final ByteQueue arrived = new ByteQueue();
@@ -41,7 +35,7 @@ public final class Channel {
     private final int peerSeconds;
     private Listener listener;
     private @Nullable Handshake handshake;
-    private Frames frames = Frames.unsigned();
+    private Frames frames = Frames.plain();
 
     private Channel(EventLoop loop, int fd, int peerSeconds, Listener listener) {
         this.fd = fd;
@@ -51,13 +45,14 @@ public final class Channel {
         connection = new Connection(loop, fd, new Arrivals());
     }
 
-    /** Over a TCP socket that is connected or connecting. */
+    /** Over a TCP socket that is connected or connecting. {@link Cryptography#ofNode} should have been loaded. */
     public static Channel secured(
             EventLoop loop, int fd, Secret secret, boolean calling, int peerSeconds, Listener listener) {
         Sockets.sendAtOnce(fd);
         Sockets.keepAlive(fd, peerSeconds);
         Channel channel = new Channel(loop, fd, peerSeconds, listener);
-        Handshake handshake = new Handshake(secret, calling, Self.randomBytes(Secret.BYTES));
+        Handshake handshake =
+                new Handshake(Cryptography.ofNode(), secret, calling, Self.randomBytes(Cryptography.KEY_BYTES));
         channel.handshake = handshake;
         channel.connection.write(handshake.opening());
         return channel;
@@ -74,16 +69,17 @@ public final class Channel {
 
     /** Sends one frame for each payload, in as few writes as is cheap. */
     public void send(byte[]... payloads) {
-        List<byte[]> pieces = new ArrayList<>();
-        int size = 0;
-        for (byte[] payload : payloads) {
-            pieces.addAll(frames.wrap(payload));
-            size += payload.length;
+        if (connection.isOpen()) {
+            for (byte[] payload : payloads) {
+                frames.add(payload);
+            }
+            pump();
         }
-        if (size <= LARGEST_COPIED) {
-            connection.write(Bytes.concat(pieces.toArray(new byte[0][])));
-        } else {
-            pieces.forEach(connection::write);
+    }
+
+    private void pump() {
+        while (frames.hasUnsent() && connection.isOpen() && !connection.hasBacklog()) {
+            connection.write(frames.nextWrite());
         }
         if (!silenceCheck.isSet()) {
             watchForSilence();
@@ -142,8 +138,16 @@ public final class Channel {
                     listener.received(Channel.this, payload);
                 }
             } catch (LaunchException e) {
+                if (handshake != null) {
+                    connection.write(Handshake.refusal());
+                }
                 fail(e.reason());
             }
+        }
+
+        @Override
+        public void drained() {
+            pump();
         }
 
         @Override

@@ -3,12 +3,13 @@ package jlaunch.control.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeSet;
 import jlaunch.api.LaunchException;
 import net.jqwik.api.ForAll;
@@ -20,6 +21,9 @@ import org.junit.jupiter.api.Test;
 
 class ControlChannelTest {
     private static final Secret SECRET = Secret.parse("000102030405060708090a0b0c0d0e0f");
+
+    private static final Cryptography OPENSSL = OpenSsl.load().orElseThrow();
+    private static final Cryptography JDK = new JdkCryptography();
 
     private record Ends(Frames proxy, Frames launcher) {}
 
@@ -44,7 +48,7 @@ class ControlChannelTest {
     void oneFlippedBitIsNoticed(@ForAll byte[] payload, @ForAll @IntRange(max = 9999) int bit) {
         Ends ends = connect(SECRET, 1);
         byte[] frame = wire(ends.proxy, payload);
-        frame[4 + bit / 8 % (frame.length - 4)] ^= (byte) (1 << bit % 8);
+        frame[bit / 8 % frame.length] ^= (byte) (1 << bit % 8);
 
         assertRefused(ends.launcher, frame, "altered");
     }
@@ -60,31 +64,51 @@ class ControlChannelTest {
         assertRefused(connect(SECRET, 2).launcher, frame, "altered");
     }
 
-    @Property(seed = "15")
-    void theSignatureIsGuavasSipHash(@ForAll long key0, @ForAll long key1, @ForAll long first, @ForAll byte[] bytes) {
-        assertThat(SipHash.hash(key0, key1, first, bytes))
-                .isEqualTo(Hashing.sipHash24(key0, key1)
-                        .newHasher()
-                        .putLong(first)
-                        .putBytes(bytes)
-                        .hash()
-                        .asLong());
+    @Property(seed = "15", tries = 20)
+    void openSslAndTheJdkUnderstandEachOther(@ForAll @IntRange(max = 3_000_000) int size, @ForAll byte nonce) {
+        byte[] payload = new byte[size];
+        new Random(size).nextBytes(payload);
+        Ends ends = connect(JDK, SECRET, nonce);
+
+        assertThat(ends.launcher.unwrap(queue(wire(ends.proxy, payload)))).isEqualTo(payload);
+        assertThat(ends.proxy.unwrap(queue(wire(ends.launcher, payload)))).isEqualTo(payload);
+    }
+
+    /** The expected bytes are what dissononce 0.34.3, another implementation of Noise, makes of the same keys. */
+    @Test
+    void theWireIsNoise() {
+        Handshake proxy = new Handshake(OPENSSL, SECRET, true, key(1));
+        byte[] opening = proxy.opening();
+        byte[] reply = answer(new Handshake(OPENSSL, SECRET, false, key(2)), opening);
+        proxy.accept(reply);
+
+        assertThat(opening)
+                .asHexString()
+                .isEqualToIgnoringCase("4a4c4e32" + "a4e09292b651c278b9772c569f5fa9bb13d906b46ab68c9df9dc2b4409f8a209"
+                        + "f519266bc6162ec2f386443eff1c781e");
+        assertThat(reply)
+                .asHexString()
+                .isEqualToIgnoringCase("ce8d3ad1ccb633ec7b70c17814a5c76ecd029685050d344745ba05870e587d59"
+                        + "bbc31a0ed2cd1ff0d0610d0b6ab353b7");
+        assertThat(wire(proxy.frames(), new byte[] {7}))
+                .asHexString()
+                .isEqualToIgnoringCase("29a44528448e8d710c2613d5a50513d596f9bc5958b7a4d66ee95d2aa7e2c144fde784be59");
     }
 
     @Test
     void aHugeFrameIsRefusedByItsLength() {
-        assertRefused(Frames.unsigned(), new byte[] {0x7F, 0, 0, 0}, "over the limit");
-        assertRefused(Frames.unsigned(), new byte[] {-1, 0, 0, 0}, "over the limit");
+        assertRefused(Frames.plain(), new byte[] {0x7F, 0, 0, 0}, "over the limit");
+        assertRefused(Frames.plain(), new byte[] {-1, 0, 0, 0}, "over the limit");
     }
 
     @Test
     void neitherEndAcceptsAPeerWithoutTheSecret() {
         assertThatThrownBy(() -> connect(Secret.parse("f".repeat(32)), 1)).hasMessageContaining("does not belong");
 
-        Handshake launcher = new Handshake(SECRET, false, new byte[16]);
-        byte[] reply = launcher.accept(new Handshake(SECRET, true, new byte[16]).opening());
-        byte[] itsOwnProof = Arrays.copyOfRange(reply, reply.length - 16, reply.length);
-        assertThatThrownBy(() -> launcher.accept(itsOwnProof)).hasMessageContaining("does not belong");
+        Handshake proxy = new Handshake(OPENSSL, SECRET, true, key(1));
+        byte[] itsOwnProof = Arrays.copyOfRange(proxy.opening(), 4, 52);
+        assertThatThrownBy(() -> proxy.accept(itsOwnProof)).hasMessageContaining("does not belong");
+        assertThatThrownBy(() -> proxy.accept(Handshake.refusal())).hasMessageContaining("does not belong");
     }
 
     @Property(seed = "6")
@@ -103,17 +127,36 @@ class ControlChannelTest {
     }
 
     private static Ends connect(Secret proxysSecret, int nonce) {
-        byte[] nonceBytes = new byte[16];
-        nonceBytes[0] = (byte) nonce;
-        Handshake proxy = new Handshake(proxysSecret, true, new byte[16]);
-        Handshake launcher = new Handshake(SECRET, false, nonceBytes);
-        launcher.accept(proxy.accept(launcher.accept(proxy.opening())));
+        return connect(OPENSSL, proxysSecret, nonce);
+    }
+
+    private static Ends connect(Cryptography proxys, Secret proxysSecret, int nonce) {
+        Handshake proxy = new Handshake(proxys, proxysSecret, true, key(0));
+        Handshake launcher = new Handshake(OPENSSL, SECRET, false, key(nonce));
+        proxy.accept(answer(launcher, proxy.opening()));
         assertThat(proxy.expected() + launcher.expected()).isZero();
         return new Ends(proxy.frames(), launcher.frames());
     }
 
+    private static byte[] answer(Handshake launcher, byte[] opening) {
+        ByteQueue arrived = queue(opening);
+        launcher.accept(arrived.take(launcher.expected()));
+        return launcher.accept(arrived.take(launcher.expected()));
+    }
+
+    private static byte[] key(int filling) {
+        byte[] key = new byte[Cryptography.KEY_BYTES];
+        Arrays.fill(key, (byte) filling);
+        return key;
+    }
+
     private static byte[] wire(Frames frames, byte[] payload) {
-        return Bytes.concat(frames.wrap(payload).toArray(byte[][]::new));
+        ByteArrayOutputStream stream = new ByteArrayOutputStream();
+        frames.add(payload);
+        while (frames.hasUnsent()) {
+            stream.writeBytes(frames.nextWrite());
+        }
+        return stream.toByteArray();
     }
 
     private static ByteQueue queue(byte[] bytes) {

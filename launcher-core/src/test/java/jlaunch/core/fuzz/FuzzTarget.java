@@ -70,7 +70,7 @@ public enum FuzzTarget {
         void parse(byte[] input) {
             ByteQueue arrived = new ByteQueue();
             arrived.add(input);
-            refusing(() -> Frames.unsigned().unwrap(arrived));
+            refusing(() -> Frames.plain().unwrap(arrived));
             refusing(() -> Command.decode(input));
             Event.read(new Decoder(input));
         }
