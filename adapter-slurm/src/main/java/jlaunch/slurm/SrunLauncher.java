@@ -30,7 +30,8 @@ public final class SrunLauncher implements ProxyLauncher {
             "--kill-on-bad-exit=1", // srun then ends, and says why, as soon as one proxy cannot start.
             "--wait=0",
             "--input=all",
-            "--export=ALL",
+            // Slurm sends these in the clear, with its own. They are for the proxy and a site's task prolog.
+            "--export=HOME,USER,LOGNAME,PATH,TMPDIR,TMP," + ProxyRequest.KILLED_AS_A_TREE,
             "--chdir=/",
             "--job-name=jlaunch");
 

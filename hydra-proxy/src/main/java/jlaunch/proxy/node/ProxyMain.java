@@ -1,6 +1,7 @@
 package jlaunch.proxy.node;
 
 import java.util.Arrays;
+import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.fleet.AlreadyStarted;
 import jlaunch.control.fleet.Callback;
@@ -34,6 +35,7 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
     private final Channel launcher;
     private final Secret secret;
     private final int number;
+    private final Environment environment;
     private final Proxy proxy;
     private @Nullable Fleet fleet;
     private @Nullable FenceGather gather;
@@ -53,6 +55,7 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
         this.launcher = launcher;
         this.secret = secret;
         this.number = number;
+        environment = call.environment();
         this.children = children;
         launcher.listen(this);
         proxy = new Proxy(new Node(
@@ -117,7 +120,7 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
 
     @Override
     public void adopt(Command.Adopt command) {
-        Subtree subtree = command.subtree();
+        Subtree subtree = command.subtree().over(environment);
         int end = subtree.firstNode() + subtree.hosts().size();
         gather = new FenceGather(number, end);
         try {

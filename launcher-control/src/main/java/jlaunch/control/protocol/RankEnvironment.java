@@ -1,8 +1,10 @@
 package jlaunch.control.protocol;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import jlaunch.api.Environment;
 
@@ -22,6 +24,18 @@ public record RankEnvironment(
             "ROCR_VISIBLE_DEVICES",
             "GPU_DEVICE_ORDINAL",
             "ZE_AFFINITY_MASK");
+
+    /** The caller with only the variables that some app inherits. No other leaves the launcher. */
+    public static Caller passedOn(Caller caller, List<App> apps) {
+        Set<String> names = new HashSet<>();
+        for (App app : apps) {
+            if (app.inheritOnly().isEmpty()) {
+                return caller;
+            }
+            names.addAll(app.inheritOnly().get());
+        }
+        return caller.withEnvironment(caller.environment().keep(names::contains));
+    }
 
     public Map<String, String> of(App app, Map<String, String> settings) {
         Map<String, String> variables =

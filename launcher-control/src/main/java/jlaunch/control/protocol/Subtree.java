@@ -1,9 +1,11 @@
 package jlaunch.control.protocol;
 
 import com.google.common.collect.Maps;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.Words;
 import jlaunch.control.wire.Decoder;
@@ -33,6 +35,7 @@ public record Subtree(
      * @param ports the lowest and highest port to listen on; 0 for any
      * @param fanOut the most proxies that one process stays connected to
      * @param sysroot where nodes look for {@code /sys} and {@code /dev}, or empty
+     * @param withheld the variables that the user keeps from the nodes, and so from relays
      */
     public record Way(
             String launcher,
@@ -44,7 +47,8 @@ public record Subtree(
             int fanOut,
             int startSeconds,
             int peerSeconds,
-            String sysroot) {}
+            String sysroot,
+            List<String> withheld) {}
 
     /** The hosts from one index up to another, for a relay that is to listen on this network. */
     public Subtree part(int from, int to, String network) {
@@ -67,8 +71,17 @@ public record Subtree(
                 way.fanOut,
                 way.startSeconds,
                 way.peerSeconds,
-                way.sysroot);
-        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, theirPorts, environment, onward);
+                way.sysroot,
+                way.withheld);
+        Set<String> withheld = new HashSet<>(way.withheld);
+        Environment sent = environment.keep(name -> !withheld.contains(name) || name.equals("JLAUNCH_PLUGINS"));
+        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, theirPorts, sent, onward);
+    }
+
+    /** At a relay, whose own variables stand in for those that were withheld. */
+    public Subtree over(Environment own) {
+        Environment standIns = own.keep(name -> way.withheld.contains(name));
+        return new Subtree(firstNode, hosts, users, ports, standIns.with(environment.asMap()), way);
     }
 
     void write(Encoder out) {
@@ -80,7 +93,7 @@ public record Subtree(
         out.string(way.launcher).string(way.executable).strings(way.extraArguments);
         out.string(way.program).string(way.network).list(way.ports, (port, to) -> to.number(port));
         out.number(way.fanOut).number(way.startSeconds).number(way.peerSeconds);
-        out.string(way.sysroot);
+        out.string(way.sysroot).strings(way.withheld);
     }
 
     static Subtree read(Decoder in) {
@@ -100,6 +113,7 @@ public record Subtree(
                         in.number(),
                         in.number(),
                         in.number(),
-                        in.string()));
+                        in.string(),
+                        in.strings()));
     }
 }

@@ -1,5 +1,6 @@
 package jlaunch.control.wire;
 
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,6 +58,16 @@ public final class Frames {
         for (int at = 0; at < payload.length; at += Cryptography.LARGEST_PIECE) {
             unsent.add(new Slice(payload, at, Math.min(Cryptography.LARGEST_PIECE, payload.length - at)));
         }
+    }
+
+    /** All of one frame, for a writer that waits for its stream. */
+    public byte[] whole(byte[] payload) {
+        add(payload);
+        List<byte[]> writes = new ArrayList<>();
+        while (hasUnsent()) {
+            writes.add(nextWrite());
+        }
+        return Bytes.concat(writes.toArray(new byte[0][]));
     }
 
     public boolean hasUnsent() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -151,12 +150,7 @@ class ControlChannelTest {
     }
 
     private static byte[] wire(Frames frames, byte[] payload) {
-        ByteArrayOutputStream stream = new ByteArrayOutputStream();
-        frames.add(payload);
-        while (frames.hasUnsent()) {
-            stream.writeBytes(frames.nextWrite());
-        }
-        return stream.toByteArray();
+        return frames.whole(payload);
     }
 
     private static ByteQueue queue(byte[] bytes) {

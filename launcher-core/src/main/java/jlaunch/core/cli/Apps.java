@@ -2,6 +2,7 @@ package jlaunch.core.cli;
 
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +56,39 @@ public final class Apps {
     static App of(Options global, CommandLine.Segment segment, Caller caller) {
         Environment inherited = caller.environment();
         Map<String, String> variables = new LinkedHashMap<>();
-        Optional<List<String>> inheritOnly = Optional.empty();
-        for (Given given : segment.options().over(global.withImplied()).all()) {
+        List<Given> options = segment.options().over(global.withImplied()).all();
+        for (Given given : options) {
             setVariable(given, inherited, variables);
+        }
+        Optional<String> directory = segment.options()
+                .value(Option.DIRECTORY)
+                .or(() -> global.value(Option.GLOBAL_DIRECTORY))
+                .map(path -> ProgramSearch.resolve(caller.directory(), path));
+        List<String> searchPath = new ArrayList<>();
+        global.value(Option.PATH).ifPresent(path -> Splitter.on(':').split(path).forEach(searchPath::add));
+        searchPath.addAll(ProgramSearch.pathOf(variables.containsKey("PATH") ? Environment.of(variables) : inherited));
+        return new App(
+                1,
+                segment.command(),
+                directory.orElse(caller.directory()),
+                searchPath,
+                variables,
+                inheritOnly(options, inherited));
+    }
+
+    /** The caller's variables that the options for all programs keep from the nodes. */
+    static List<String> withheld(Options global, Environment inherited) {
+        List<String> withheld = new ArrayList<>();
+        inheritOnly(global.withImplied(), inherited).ifPresent(passed -> {
+            withheld.addAll(inherited.asMap().keySet());
+            withheld.removeAll(new HashSet<>(passed));
+        });
+        return withheld;
+    }
+
+    private static Optional<List<String>> inheritOnly(List<Given> options, Environment inherited) {
+        Optional<List<String>> inheritOnly = Optional.empty();
+        for (Given given : options) {
             inheritOnly = switch (given.option()) {
                 case GENV_ALL, ENV_ALL -> Optional.empty();
                 case GENV_NONE, ENV_NONE -> Optional.of(List.of());
@@ -71,14 +102,7 @@ public final class Apps {
                 default -> inheritOnly;
             };
         }
-        Optional<String> directory = segment.options()
-                .value(Option.DIRECTORY)
-                .or(() -> global.value(Option.GLOBAL_DIRECTORY))
-                .map(path -> ProgramSearch.resolve(caller.directory(), path));
-        List<String> searchPath = new ArrayList<>();
-        global.value(Option.PATH).ifPresent(path -> Splitter.on(':').split(path).forEach(searchPath::add));
-        searchPath.addAll(ProgramSearch.pathOf(variables.containsKey("PATH") ? Environment.of(variables) : inherited));
-        return new App(1, segment.command(), directory.orElse(caller.directory()), searchPath, variables, inheritOnly);
+        return inheritOnly;
     }
 
     private static void setVariable(Given given, Environment inherited, Map<String, String> variables) {

@@ -63,7 +63,8 @@ public final class Requests {
                         environment
                                 .get("JLAUNCH_SYSROOT")
                                 .map(Requests::fromHere)
-                                .orElse("")));
+                                .orElse(""),
+                        Apps.withheld(options, environment)));
     }
 
     /** A launch. {@code caller} has been cleared of an outer launch's variables. */

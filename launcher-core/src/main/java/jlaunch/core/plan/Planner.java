@@ -9,6 +9,7 @@ import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.App;
+import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.MpiDetector;
@@ -90,7 +91,7 @@ public final class Planner {
                 grant.map().hosts(),
                 grant.map().ranks(),
                 apps,
-                request.caller(),
+                RankEnvironment.passedOn(request.caller(), apps),
                 grant.nodeVariables(),
                 grant.scheduled(),
                 request.binding(),

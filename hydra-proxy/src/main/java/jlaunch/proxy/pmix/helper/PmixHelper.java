@@ -1,6 +1,5 @@
 package jlaunch.proxy.pmix.helper;
 
-import com.google.common.primitives.Bytes;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import jlaunch.control.wire.ByteQueue;
@@ -19,7 +18,7 @@ public final class PmixHelper {
     private static final int READ_SIZE = 64 << 10;
 
     private final int socket;
-    private final Frames frames = Frames.unsigned();
+    private final Frames frames = Frames.plain();
     private final Link link = new Link(this::send, this::obey);
     private final PmixCallbacks callbacks = new PmixCallbacks(new Requests.Sender(link));
     private final PmixLibrary library = new PmixLibrary(callbacks.module());
@@ -53,7 +52,7 @@ public final class PmixHelper {
     }
 
     private synchronized void send(byte[] payload) {
-        byte[] frame = Bytes.concat(frames.wrap(payload).toArray(new byte[0][]));
+        byte[] frame = Frames.plain().whole(payload);
         Fd.writeFully(socket, frame, 0, frame.length);
     }
 }
