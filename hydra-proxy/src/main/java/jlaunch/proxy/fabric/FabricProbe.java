@@ -16,7 +16,7 @@ import jlaunch.platform.linux.Limit;
 
 /**
  * Looks at a node's fabric devices from inside the job: lists them in sysfs, reads each port's state, and opens the
- * device files. A node without devices costs two failed opens. Any sysfs file may be missing; nothing here fails.
+ * device files. A node without devices costs one directory listing. Any sysfs file may be missing; nothing here fails.
  */
 public final class FabricProbe {
     private static final String RDMA = "/sys/class/infiniband/";
@@ -28,6 +28,8 @@ public final class FabricProbe {
 
     // The kernel's numbers, from rdma/ib_verbs.h.
     private static final int NODE_RNIC = 4;
+    private static final int NODE_USNIC = 5;
+    private static final int NODE_USNIC_UDP = 6;
     private static final int PORT_INIT = 2;
     private static final int PORT_ARMED = 3;
     private static final int PORT_ACTIVE = 4;
@@ -36,6 +38,9 @@ public final class FabricProbe {
 
     /** PCI classes: InfiniBand controller, fabric controller (Omni-Path), and InfiniBand as a serial bus. */
     private static final List<Integer> FABRIC_CLASSES = List.of(0x0207, 0x0208, 0x0c06);
+
+    /** How the device classes of BXI, Cray's Gemini and Aries, Tofu, Quadrics and EXTOLL begin. */
+    private static final List<String> OTHER_CLASSES = List.of("bxi", "gni", "kgni", "tof", "elan", "extoll");
 
     private final Sysroot machine;
 
@@ -55,29 +60,62 @@ public final class FabricProbe {
 
     private FabricReport report(boolean searchBus) {
         List<Adapter> adapters = new ArrayList<>();
-        List<String> names = machine.list(RDMA);
+        List<String> classes = machine.list("/sys/class");
+        List<String> others = otherClasses(classes);
+        List<String> names = classes.contains("infiniband") ? machine.list(RDMA) : List.of();
         Map<String, String> verbsFiles = new HashMap<>();
         for (String file : names.isEmpty() ? names : machine.list(VERBS)) {
             verbsFiles.put(machine.text(VERBS + file + "/ibdev"), "/dev/infiniband/" + file);
         }
         for (String name : names) {
-            // Xeon Phi's bus and Cisco's usNIC share the class, but are none of the fabrics.
-            if (!name.startsWith("scif") && !name.startsWith("usnic")) {
+            if (isOtherDevice(name)) {
+                others.add(name);
+            } else {
                 String file = verbsFiles.get(name);
                 adapters.add(rdmaAdapter(name, file == null ? NO_VERBS : machine.open(file)));
             }
         }
-        for (String name : machine.list(CXI)) {
+        for (String name : classes.contains("cxi") ? machine.list(CXI) : List.<String>of()) {
             adapters.add(slingshotAdapter(name));
         }
         boolean any = !adapters.isEmpty();
+        int cpus = any && adapters.stream().anyMatch(adapter -> adapter.contexts() > 0) ? cpus() : 0;
         return new FabricReport(
                 adapters,
+                others,
                 machine.memlock(false),
                 any && machine.mayLockAnyAmount() ? Limit.UNLIMITED : machine.memlock(true),
                 searchBus ? driverless() : List.of(),
                 any && machine.exists("/etc/mv2.conf"),
-                any && adapters.stream().anyMatch(adapter -> adapter.contexts() > 0) ? cores() : 0);
+                machine.exists("/dev/knem") || machine.exists("/dev/xpmem"),
+                cpus == 0 ? 0 : cpus / threadsPerCore(),
+                cpus);
+    }
+
+    private static List<String> otherClasses(List<String> classes) {
+        List<String> others = new ArrayList<>();
+        for (String name : classes) {
+            for (String start : OTHER_CLASSES) {
+                if (name.startsWith(start)) {
+                    others.add(name);
+                }
+            }
+        }
+        return others;
+    }
+
+    /** Xeon Phi's bus and Cisco's usNIC share the class of the RDMA devices, but are none of the fabrics. */
+    private boolean isOtherDevice(String name) {
+        int type = machine.number(RDMA + name + "/node_type");
+        return name.startsWith("scif") || name.startsWith("usnic") || type == NODE_USNIC || type == NODE_USNIC_UDP;
+    }
+
+    private String model(String directory) {
+        String type = machine.text(directory + "/hca_type");
+        if (type.isEmpty() && !machine.text(directory + "/parent").isEmpty()) { // The interface that it runs on.
+            return Adapter.SOFT_ROCE;
+        }
+        return type.isEmpty() ? machine.text(directory + "/board_id") : type;
     }
 
     private Adapter rdmaAdapter(String name, DeviceFile verbs) {
@@ -97,10 +135,9 @@ public final class FabricProbe {
         } else if (family == Fabric.PSM2) {
             file = machine.open(name.startsWith("hfi1_") ? "/dev/" + name : "/dev/hfi1_0");
         }
-        String type = machine.text(directory + "/hca_type");
         return new Adapter(
                 name,
-                type.isEmpty() ? machine.text(directory + "/board_id") : type,
+                model(directory),
                 machine.text(directory + "/fw_ver"),
                 ports,
                 file,
@@ -179,15 +216,18 @@ public final class FabricProbe {
         return new Adapter(name, "", "", List.of(port), machine.open("/dev/" + name), NO_VERBS, -1, -1);
     }
 
-    private int cores() {
-        long cpus = machine.list(CPUS).stream()
+    private int cpus() {
+        return (int) machine.list(CPUS).stream()
                 .filter(name -> name.startsWith("cpu") && Ints.tryParse(name.substring(3)) != null)
                 .count();
+    }
+
+    private int threadsPerCore() {
         int threads = machine.text(CPUS + "cpu0/topology/thread_siblings")
                 .chars()
                 .map(digit -> Integer.bitCount(Math.max(0, Character.digit(digit, 16))))
                 .sum();
-        return (int) cpus / Math.max(1, threads);
+        return Math.max(1, threads);
     }
 
     private List<String> driverless() {

@@ -79,7 +79,7 @@ class FabricProbeTest {
         assertThat(adapter.ports().getFirst().fabric()).isEqualTo(Fabric.PSM);
         assertThat(adapter.file()).isEqualTo(new DeviceFile("/dev/ipath", Errno.ENOENT));
         assertThat(adapter.freeContexts() + "/" + adapter.contexts()).isEqualTo("13/16");
-        assertThat(probe().cores()).isEqualTo(4);
+        assertThat(probe()).returns(4, FabricReport::cores).returns(8, FabricReport::cpus);
     }
 
     @Test
@@ -99,6 +99,16 @@ class FabricProbeTest {
                 .map(port -> port.fabric() + " " + port.state())
                 .containsExactly("EFA ACTIVE", "PSM2 DISABLED", "IWARP DOWN", "SLINGSHOT ACTIVE");
         assertThat(FabricReport.read(new Decoder(out.toBytes()))).isEqualTo(report);
+    }
+
+    @Test
+    void anAdapterOfNoKnownFabricIsNotTakenForNone() throws IOException {
+        sys("rdmap6s0", "node_type", "6: usNIC UDP", "ports/1/state", "4: ACTIVE");
+        put("sys/class/bxi/bxi0/nid", "1");
+        put("sys/class/net/eth0/mtu", "1500");
+
+        assertThat(probe().adapters()).isEmpty();
+        assertThat(probe().otherDevices()).containsExactly("bxi", "rdmap6s0");
     }
 
     @Test

@@ -8,22 +8,28 @@ import jlaunch.platform.linux.Limit;
 /**
  * What a proxy's probe saw on one node. Text that the kernel does not give is empty.
  *
+ * @param otherDevices the adapters, by name or class, that are of none of the fabrics; a library may well drive them
  * @param memlockSoft in bytes, or {@link Limit#UNLIMITED}
  * @param memlockHard likewise; unlimited for a process with a fabric device whose privileges lift the limit
  * @param driverless fabric adapters on the PCI bus that no RDMA driver serves; only an examination looks for them
  * @param hasMv2Conf whether {@code /etc/mv2.conf} exists
+ * @param hasCopyModule whether KNEM or XPMEM is loaded, through which ranks map each other's memory
  * @param cores all the cores of a node with PSM contexts, which its jobs share; otherwise 0
+ * @param cpus likewise their hardware threads
  */
 public record FabricReport(
         List<Adapter> adapters,
+        List<String> otherDevices,
         long memlockSoft,
         long memlockHard,
         List<String> driverless,
         boolean hasMv2Conf,
-        int cores) {
+        boolean hasCopyModule,
+        int cores,
+        int cpus) {
 
     public static final FabricReport NONE =
-            new FabricReport(List.of(), Limit.UNLIMITED, Limit.UNLIMITED, List.of(), false, 0);
+            new FabricReport(List.of(), List.of(), Limit.UNLIMITED, Limit.UNLIMITED, List.of(), false, false, 0, 0);
 
     public enum PortState {
         ACTIVE,
@@ -79,6 +85,9 @@ public record FabricReport(
             int contexts,
             int freeContexts) {
 
+        /** The model of the kernel's RoCE in software, which runs on any Ethernet card. */
+        public static final String SOFT_ROCE = "Soft-RoCE";
+
         private void write(Encoder out) {
             out.string(name).string(model).string(firmware).list(ports, Port::write);
             file.write(out);
@@ -105,12 +114,27 @@ public record FabricReport(
     }
 
     public void write(Encoder out) {
-        out.list(adapters, Adapter::write).number(memlockSoft).number(memlockHard);
-        out.strings(driverless).flag(hasMv2Conf).number(cores);
+        out.list(adapters, Adapter::write)
+                .strings(otherDevices)
+                .number(memlockSoft)
+                .number(memlockHard);
+        out.strings(driverless)
+                .flag(hasMv2Conf)
+                .flag(hasCopyModule)
+                .number(cores)
+                .number(cpus);
     }
 
     public static FabricReport read(Decoder in) {
         return new FabricReport(
-                in.list(Adapter::read), in.longNumber(), in.longNumber(), in.strings(), in.flag(), in.number());
+                in.list(Adapter::read),
+                in.strings(),
+                in.longNumber(),
+                in.longNumber(),
+                in.strings(),
+                in.flag(),
+                in.flag(),
+                in.number(),
+                in.number());
     }
 }

@@ -34,7 +34,6 @@ import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.core.mpi.Transports;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.Planner;
 import jlaunch.core.site.Site;
@@ -108,7 +107,6 @@ public final class Doctor implements Mode {
         FabricRequest nodes = new FabricRequest(
                 nodes(),
                 mpi,
-                Transports.of(mpi),
                 user,
                 site,
                 demanded,

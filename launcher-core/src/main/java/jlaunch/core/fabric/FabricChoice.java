@@ -11,11 +11,13 @@ import java.util.Optional;
 import java.util.Set;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.core.fabric.Fault.Kind;
 import jlaunch.core.mpi.ExplicitChoice;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Steering;
+import jlaunch.core.mpi.Steering.Adapters;
 import jlaunch.core.mpi.Variables;
 import org.jspecify.annotations.Nullable;
 
@@ -92,8 +94,8 @@ public final class FabricChoice {
     }
 
     private FabricPlan plan() {
-        if (request.demanded().isEmpty() && installed.isEmpty()) {
-            return new FabricPlan(Fabric.TCP, NO_DEVICES, siteVariablesOnly(), List.of());
+        if (request.demanded().isEmpty() && (installed.isEmpty() || reliesOnOtherDevices())) {
+            return new FabricPlan(Steering.none(mpi, withoutFabric()), siteVariablesOnly(), List.of());
         }
         List<ExplicitChoice> choices = explicitChoices();
         Fabric fabric =
@@ -106,7 +108,22 @@ public final class FabricChoice {
             family.cautions(steering, nodes.size(), given).forEach(caution -> problems.add(Problem.of(caution)));
         }
         checkMemlock(fabric);
-        return new FabricPlan(fabric, steering.reason(), variables(steering), problems);
+        return new FabricPlan(steering, variables(steering), problems);
+    }
+
+    /** Whether the best that the nodes share is an adapter that jlaunch does not know, and must not steer away from. */
+    private boolean reliesOnOtherDevices() {
+        return nodes.stream()
+                        .noneMatch(node -> node.node().report().otherDevices().isEmpty())
+                && installed.stream().noneMatch(this::works);
+    }
+
+    private String withoutFabric() {
+        return nodes.stream()
+                .flatMap(node -> node.node().report().otherDevices().stream())
+                .findFirst()
+                .map(device -> "left to the library, since jlaunch does not know the device " + device)
+                .orElse(NO_DEVICES);
     }
 
     private List<ExplicitChoice> explicitChoices() {
@@ -144,8 +161,7 @@ public final class FabricChoice {
     private Optional<String> obstacle(Fabric fabric) {
         return fabric == Fabric.TCP || !mpi.linked()
                 ? Optional.empty()
-                : mpi.family()
-                        .obstacle(new Steering(mpi, fabric, isAsked(fabric), false, isMellanox(fabric), ""), given);
+                : mpi.family().obstacle(new Steering(mpi, fabric, isAsked(fabric), false, adapters(fabric), ""), given);
     }
 
     private boolean works(Fabric fabric) {
@@ -257,11 +273,19 @@ public final class FabricChoice {
                 || (rules.preference().isPresent() && rules.fabrics().contains(fabric));
     }
 
-    private boolean isMellanox(Fabric fabric) {
-        return nodes.stream()
+    private Adapters adapters(Fabric fabric) {
+        List<Adapter> adapters = nodes.stream()
                 .flatMap(node -> node.usable(fabric).stream())
-                .allMatch(link -> link.adapter().name().startsWith("mlx")
-                        || link.adapter().model().startsWith("MT"));
+                .map(Link::adapter)
+                .toList();
+        if (adapters.stream().anyMatch(adapter -> adapter.model().equals(Adapter.SOFT_ROCE))) {
+            return Adapters.SOFT_ROCE;
+        }
+        return adapters.stream()
+                        .allMatch(adapter -> adapter.name().startsWith("mlx")
+                                || adapter.model().startsWith("MT"))
+                ? Adapters.MELLANOX
+                : Adapters.OTHER;
     }
 
     /** Whether a better fabric is in good order, and the library passes over it by itself. */
@@ -275,7 +299,7 @@ public final class FabricChoice {
     private Steering steering(Fabric fabric, String reason) {
         boolean needed = request.demanded().equals(Optional.of(fabric))
                 || installed.stream().anyMatch(other -> other.compareTo(fabric) < 0 && !isLeftAside(other, fabric));
-        return new Steering(mpi, fabric, isAsked(fabric), needed, isMellanox(fabric), reason);
+        return new Steering(mpi, fabric, isAsked(fabric), needed, adapters(fabric), reason);
     }
 
     private List<FabricPlan.Node> variables(Steering steering) {

@@ -6,14 +6,23 @@ import java.util.Optional;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiFamily.AddressFile;
 import jlaunch.core.mpi.Setting;
+import jlaunch.core.mpi.Steering;
 
 /**
  * The fabric choice's result.
  *
- * @param summary the choice and its reason, for {@code --explain}
  * @param nodes in the order of the request
  */
-public record FabricPlan(Fabric fabric, String summary, List<Node> nodes, List<Problem> problems) {
+public record FabricPlan(Steering steering, List<Node> nodes, List<Problem> problems) {
+    public Fabric fabric() {
+        return steering.fabric();
+    }
+
+    /** The choice and its reason, for {@code --explain}. */
+    public String summary() {
+        return steering.reason();
+    }
+
     /** To be printed before anything starts; each may have several lines. */
     public List<String> warnings() {
         return problems.stream()

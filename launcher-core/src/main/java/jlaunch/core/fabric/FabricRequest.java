@@ -8,7 +8,6 @@ import jlaunch.control.fleet.Plugins;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.core.mpi.MpiLibrary;
-import jlaunch.core.mpi.Transports;
 import jlaunch.core.site.Site;
 
 /**
@@ -27,18 +26,6 @@ public record FabricRequest(
         Optional<Fabric> demanded,
         String jobKey,
         String memlockFix) {
-
-    public FabricRequest(
-            List<Node> nodes,
-            MpiLibrary mpi,
-            Transports unused,
-            Environment user,
-            Site site,
-            Optional<Fabric> demanded,
-            String jobKey,
-            String memlockFix) {
-        this(nodes, mpi, user, site, demanded, jobKey, memlockFix);
-    }
 
     /** The {@code memlockFix} under the resource manager of this name, which may be "none". */
     public static String memlockFix(String manager, Environment environment) {

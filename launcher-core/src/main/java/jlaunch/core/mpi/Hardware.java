@@ -12,6 +12,11 @@ import jlaunch.control.protocol.Fabric;
  * @param copyModules whether KNEM or XPMEM is loaded, through which ranks map each other's memory
  */
 public record Hardware(Set<Fabric> fabrics, boolean unknownDevices, boolean gpus, boolean copyModules) {
+    /** Whether no memory is ever registered with a device or another process. */
+    public boolean isPlain() {
+        return !hasAdapters() && !gpus && !copyModules;
+    }
+
     boolean hasAdapters() {
         return unknownDevices || !fabrics.isEmpty();
     }

@@ -24,7 +24,6 @@ final class Inspection {
     private final Set<Layer> layers = EnumSet.noneOf(Layer.class);
     private final Map<String, Parameter> parameters = new HashMap<>();
     private boolean complete;
-    private boolean idleUcxWait;
 
     private Inspection(MpiLibrary mpi, Optional<Loaded> library, Environment environment, String directory) {
         this.mpi = mpi;
@@ -47,7 +46,7 @@ final class Inspection {
                 inspection.parameters,
                 inspection.dependency("libhwloc").map(Loaded::path).filter(path -> path.endsWith(".so.15")),
                 pmix.map(Loaded::path),
-                inspection.idleUcxWait);
+                Ucx.waitsIdly(inspection));
     }
 
     MpiLibrary mpi() {
@@ -91,8 +90,18 @@ final class Inspection {
         complete = true;
     }
 
-    void ucxWaitsIdly() {
-        idleUcxWait = true;
+    /** Whether the program names nothing but its MPI library and the run-times of the system and the compilers. */
+    boolean programLinksOnlyMpi() {
+        if (library.isEmpty()) {
+            return false;
+        }
+        for (String name : mpi.needed()
+                .subList(0, mpi.needed().size() - library.get().needed().size())) {
+            if (!name.startsWith("libmpi") && !SharedLibraries.isRunTime(name)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     static boolean exists(String path) {

@@ -83,8 +83,9 @@ final class IntelMpi extends MpiFamily {
     }
 
     @Override
-    public void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
-        if (!hardware.hasAdapters()) {
+    public void skipAbsent(Steering steering, Hardware hardware, Variables variables) {
+        // The variable takes one provider and has no fall-back, so beside an adapter it cannot be guessed.
+        if (!hardware.hasAdapters() && !hardware.gpus()) {
             variables.set(
                     PROVIDER,
                     "tcp",
@@ -141,7 +142,7 @@ final class IntelMpi extends MpiFamily {
             return;
         }
         String providers = switch (steering.fabric()) {
-            case INFINIBAND, ROCE -> steering.mellanox() ? "mlx,verbs" : "verbs";
+            case INFINIBAND, ROCE -> steering.isMellanox() ? "mlx,verbs" : "psm3,verbs";
             case PSM2 -> steering.mpi().linked() ? "psm2" : Libfabric.providers(Fabric.PSM2);
             default -> Libfabric.providers(steering.fabric());
         };

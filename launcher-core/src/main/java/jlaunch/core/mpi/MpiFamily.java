@@ -105,9 +105,9 @@ public abstract class MpiFamily {
     }
 
     /** Spares {@code MPI_Init} the search for hardware that no node has. The transport must stay what it was. */
-    public void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
-        if (mayUseUcx(mpi)) {
-            Ucx.skipAbsent(mpi, hardware, variables);
+    public void skipAbsent(Steering steering, Hardware hardware, Variables variables) {
+        if (mayUseUcx(steering.mpi())) {
+            Ucx.skipAbsent(hardware, variables);
         }
     }
 

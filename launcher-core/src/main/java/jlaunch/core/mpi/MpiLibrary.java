@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param origin how this is known, for {@code --explain}
  * @param path the library's file
  * @param linked true if known from the program's dependencies or {@code --mpi}; false if guessed from the environment
- * @param needed the shared libraries that the program and its MPI library name
+ * @param needed the shared libraries that the program names, and then those that its MPI library does
  */
 public record MpiLibrary(
         MpiFamily family,

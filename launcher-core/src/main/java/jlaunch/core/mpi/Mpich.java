@@ -69,12 +69,13 @@ class Mpich extends MpiFamily {
     }
 
     /** A libfabric can also be compiled into MPICH, which then links what its providers need. */
-    private static boolean libfabricDrives(MpiLibrary mpi, Fabric fabric) {
-        Installation built = mpi.installation();
-        if (built.has(Layer.OFI)) {
-            return !fabric.isVerbs() || built.has(Layer.OFI_VERBS);
-        }
-        return !built.has(Layer.UCX) && (!fabric.isVerbs() || mpi.needs("libibverbs"));
+    private static boolean libfabricDrives(Steering steering) {
+        Installation built = steering.mpi().installation();
+        boolean verbs = built.has(Layer.OFI)
+                ? built.has(Layer.OFI_VERBS)
+                : steering.mpi().needs("libibverbs");
+        return (built.has(Layer.OFI) || !built.has(Layer.UCX))
+                && (verbs || !steering.fabric().isVerbs());
     }
 
     @Override
@@ -88,7 +89,7 @@ class Mpich extends MpiFamily {
         boolean slowly = (fabric == Fabric.PSM2 || fabric == Fabric.EFA)
                 && mpi.installation().has(Layer.UCX_VERBS);
         boolean ucx = slowly || ucxDrives(mpi.installation(), fabric);
-        boolean libfabric = libfabricDrives(mpi, fabric);
+        boolean libfabric = libfabricDrives(steering);
         if (!ucx && !libfabric) {
             return lacksSupport(mpi);
         }

@@ -142,8 +142,9 @@ final class OpenMpi extends MpiFamily {
 
     /** Only where its parameter files are known, since a variable would replace their exclusions. */
     @Override
-    public void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
-        super.skipAbsent(mpi, hardware, variables);
+    public void skipAbsent(Steering steering, Hardware hardware, Variables variables) {
+        MpiLibrary mpi = steering.mpi();
+        super.skipAbsent(steering, hardware, variables);
         if (mpi.path().isEmpty() || !mpi.linked() || hardware.unknownDevices()) {
             return;
         }
@@ -159,8 +160,10 @@ final class OpenMpi extends MpiFamily {
                 || (hardware.hasOnlyVerbs() && !mpi.installation().mayHave(Layer.OFI_VERBS))) {
             mtl.add("ofi");
             btl.add("ofi");
+        } else if (ucxCarriesAll(steering, variables)) {
+            btl.add("ofi");
         }
-        String reason = "no node has an adapter for these, so Open MPI need not load them";
+        String reason = "these have no adapter to drive, so Open MPI need not load them";
         McaSelection pml = new McaSelection("pml", variables);
         if (!hardware.hasAdapters() && !hardware.gpus() && !asksForUcx(variables)) {
             pml.exclude(List.of("ucx"), reason);
@@ -170,6 +173,14 @@ final class OpenMpi extends MpiFamily {
             new McaSelection("mtl", variables).exclude(mtl, reason);
             new McaSelection("btl", variables).exclude(btl, reason);
         }
+    }
+
+    /** Whether UCX takes the one-sided operations too. The ofi btl is then idle, and sleeps a second as it closes. */
+    private static boolean ucxCarriesAll(Steering steering, Variables variables) {
+        return steering.mpi().major() >= 5
+                && driver(steering, false, variables).orElse(null) == OpenMpiDriver.UCX
+                && OpenMpiDriver.favoursUcx(steering, variables)
+                && !variables.isGiven(MCA + "osc");
     }
 
     /** With these, Open MPI takes UCX without an adapter too. */
@@ -220,7 +231,7 @@ final class OpenMpi extends MpiFamily {
     }
 
     private static Optional<OpenMpiDriver> driver(Steering steering, boolean asked, Variables variables) {
-        return OpenMpiDriver.of(steering.mpi(), steering.fabric()).stream()
+        return OpenMpiDriver.of(steering).stream()
                 .filter(driver -> driver.obstacle(steering, asked, variables).isEmpty())
                 .findFirst();
     }
@@ -231,7 +242,7 @@ final class OpenMpi extends MpiFamily {
         if (driver(steering, asked, variables).isPresent()) {
             return Optional.empty();
         }
-        List<OpenMpiDriver> drivers = OpenMpiDriver.of(steering.mpi(), steering.fabric());
+        List<OpenMpiDriver> drivers = OpenMpiDriver.of(steering);
         if (drivers.isEmpty()) {
             return lacksSupport(steering.mpi());
         }
@@ -279,7 +290,7 @@ final class OpenMpi extends MpiFamily {
         } else if (push) { // Of an unknown build, only what would outrank the fabric can be excluded.
             new McaSelection("pml", variables)
                     .exclude(List.of(steering.fabric().isVerbs() ? "cm" : "ucx"), steering.reason());
-            if (steering.asked() && steering.fabric().isVerbs() && !steering.mellanox()) {
+            if (steering.asked() && steering.fabric().isVerbs() && !steering.isMellanox()) {
                 variables.set(OpenMpiDriver.UCX_DEVICES, "any", steering.reason());
             }
         }

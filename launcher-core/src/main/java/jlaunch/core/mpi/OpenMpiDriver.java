@@ -15,6 +15,10 @@ enum OpenMpiDriver {
 
     static final String UCX_DEVICES = "OMPI_MCA_pml_ucx_devices";
 
+    /** The default of Open MPI 1.10, which later releases begin with a shared queue. */
+    private static final String QUEUES =
+            "P,128,256,192,128:S,2048,1024,1008,64:S,12288,1024,1008,64:S,65536,1024,1008,64";
+
     private final String pml;
     private final String framework;
     private final String component;
@@ -28,10 +32,10 @@ enum OpenMpiDriver {
     }
 
     /** Those that this build may have for a fabric, in Open MPI's order of priority. */
-    static List<OpenMpiDriver> of(MpiLibrary mpi, Fabric fabric) {
+    static List<OpenMpiDriver> of(Steering steering) {
         List<OpenMpiDriver> drivers = new ArrayList<>();
         for (OpenMpiDriver driver : values()) {
-            if (driver.mayBeIn(mpi) && driver.drives(fabric, mpi.installation())) {
+            if (driver.mayBeIn(steering.mpi()) && driver.drives(steering)) {
                 drivers.add(driver);
             }
         }
@@ -43,12 +47,16 @@ enum OpenMpiDriver {
         return !removed && mpi.installation().mayHave(layer);
     }
 
-    private boolean drives(Fabric fabric, Installation built) {
+    private boolean drives(Steering steering) {
+        Fabric fabric = steering.fabric();
+        Installation built = steering.mpi().installation();
         if (this == UCX) {
             return (fabric == Fabric.INFINIBAND || fabric == Fabric.ROCE) && built.mayHave(Layer.UCX_VERBS);
         }
         if (this == OFI) {
-            return fabric.isVerbs() ? built.mayHave(Layer.OFI_VERBS) : fabric != Fabric.PSM;
+            return fabric.isVerbs()
+                    ? built.mayHave(Layer.OFI_VERBS) && steering.adapters() != Steering.Adapters.SOFT_ROCE
+                    : fabric != Fabric.PSM;
         }
         if (this == OPENIB) {
             return fabric == Fabric.INFINIBAND || (fabric.isVerbs() && built.mayHave(Layer.OPENIB_RDMACM));
@@ -77,7 +85,7 @@ enum OpenMpiDriver {
         if (asked || own.lists(component)) {
             return Optional.empty();
         }
-        if (this == UCX && !steering.mellanox() && !hasUcxDevices(variables)) {
+        if (this == UCX && !favoursUcx(steering, variables)) {
             return Optional.of("Open MPI takes UCX only on Mellanox adapters" + remedy);
         }
         return this == OPENIB && steering.fabric() == Fabric.ROCE
@@ -85,8 +93,11 @@ enum OpenMpiDriver {
                 : Optional.empty();
     }
 
-    private static boolean hasUcxDevices(Variables variables) {
-        return variables.isGiven(UCX_DEVICES) || variables.isGiven("OMPI_MCA_opal_common_ucx_devices");
+    /** Whether UCX keeps its high priority on these adapters. On others it ranks below TCP. */
+    static boolean favoursUcx(Steering steering, Variables variables) {
+        return steering.isMellanox()
+                || variables.isGiven(UCX_DEVICES)
+                || variables.isGiven("OMPI_MCA_opal_common_ucx_devices");
     }
 
     /** Makes Open MPI take this driver, in a build that is known to have it. */
@@ -100,6 +111,9 @@ enum OpenMpiDriver {
                         "rdmacm",
                         "udcm connects only InfiniBand ports",
                         "OMPI_MCA_btl_openib_cpc_exclude");
+            }
+            if (steering.fabric() == Fabric.ROCE) {
+                variables.set("OMPI_MCA_btl_openib_receive_queues", QUEUES, "rdmacm needs a first queue for each peer");
             }
         } else if (this != UCX) {
             new McaSelection(framework, variables).choose(component, steering.reason());

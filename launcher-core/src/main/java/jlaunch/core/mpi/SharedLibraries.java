@@ -52,6 +52,10 @@ public final class SharedLibraries {
         return load(path, List.of());
     }
 
+    static boolean isRunTime(String name) {
+        return LEAVES.contains(stem(name));
+    }
+
     /** Whether one of the names is that of a library such as {@code libfabric}, in any version. */
     static boolean isAmong(String library, List<String> names) {
         for (String name : names) {
@@ -82,7 +86,7 @@ public final class SharedLibraries {
             }
             for (String name : parent.needed) {
                 boolean likely = name.contains("mpi") || name.startsWith("libopen-");
-                if (LEAVES.contains(stem(name)) || seen.size() >= (likely ? 2 : 1) * MAX_FILES || !seen.add(name)) {
+                if (isRunTime(name) || seen.size() >= (likely ? 2 : 1) * MAX_FILES || !seen.add(name)) {
                     continue;
                 }
                 Optional<Loaded> child = find(parent, name);

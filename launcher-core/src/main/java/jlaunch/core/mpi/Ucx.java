@@ -14,6 +14,8 @@ final class Ucx {
     /** All but the adapters' transports. It has to be a list: before 1.11, {@code ^ib} leaves UCX with none. */
     private static final String WITHOUT_ADAPTERS = "self,sm,tcp,cuda,rocm,ze";
 
+    private static final String NEW_IN_1_21 = "ucs_ifname_to_ndev_index";
+
     private Ucx() {}
 
     static void inspect(Inspection inspection) {
@@ -37,8 +39,21 @@ final class Ucx {
         inspection.read("ucx.conf", "", true);
     }
 
-    static void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
-        if (!hardware.hasAdapters() && !hardware.gpus() && !hardware.copyModules()) {
+    /**
+     * From 1.21, UCX waits 50 ms over each of the memory calls that it patches, in case a thread is inside. One that the
+     * MPI library links does so before {@code main}, when a program without other libraries has only one thread.
+     */
+    static boolean waitsIdly(Inspection inspection) {
+        return !inspection.environment().has("LD_PRELOAD")
+                && inspection.programLinksOnlyMpi()
+                && inspection
+                        .dependency("libucs")
+                        .filter(libucs -> LibraryFile.defines(libucs.path(), NEW_IN_1_21))
+                        .isPresent();
+    }
+
+    static void skipAbsent(Hardware hardware, Variables variables) {
+        if (hardware.isPlain()) {
             variables.set(
                     "UCX_MEM_EVENTS", "no", "no node has a fabric adapter or a GPU, so UCX has no memory to track");
         }

@@ -31,7 +31,7 @@ final class FabricSettings implements SettingSource {
                 facts.jobKey(),
                 FabricRequest.memlockFix(
                         grant.manager(), facts.request().caller().environment())));
-        settings.runOn(plan.fabric());
+        settings.runOn(plan.steering());
         settings.note("Fabric: " + plan.summary() + caveat(plan, facts));
         plan.warnings().forEach(settings::warn);
         for (int node = 0; node < plan.nodes().size(); node++) {
@@ -58,7 +58,8 @@ final class FabricSettings implements SettingSource {
 
     private static boolean hasDevices(Grant grant) {
         for (Grant.Member member : grant.members()) {
-            if (member.report().fabric().hasDevices()) {
+            if (member.report().fabric().hasDevices()
+                    || !member.report().fabric().otherDevices().isEmpty()) {
                 return true;
             }
         }

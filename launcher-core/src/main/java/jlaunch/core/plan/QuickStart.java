@@ -27,9 +27,19 @@ final class QuickStart implements SettingSource {
         Hardware hardware = hardware(facts.grant());
         settings.edit(variables -> {
             for (MpiFamily family : mpi.candidates()) {
-                family.skipAbsent(mpi, hardware, variables);
+                family.skipAbsent(settings.steering(), hardware, variables);
             }
         });
+        // With a GPU, UCX patches more calls later, when there are threads.
+        if (mpi.installation().idleUcxWait()
+                && facts.request().apps().size() == 1
+                && !hardware.isPlain()
+                && !hardware.gpus()) {
+            settings.set(
+                    "UCX_MEM_BISTRO_GRACE_DURATION",
+                    "0us",
+                    "the program has no other thread for UCX to wait for while it is loaded");
+        }
         if (!hardware.gpus() && !hardware.unknownDevices()) {
             shareTopology(settings, facts);
         }
@@ -48,6 +58,8 @@ final class QuickStart implements SettingSource {
                     fabrics.add(port.fabric());
                 }
             }
+            unknown |= !report.fabric().otherDevices().isEmpty();
+            copyModules |= report.fabric().hasCopyModule();
             gpus |= report.hasDevices();
         }
         return new Hardware(fabrics, unknown, gpus, copyModules);

@@ -10,6 +10,7 @@ import jlaunch.api.Environment;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.mpi.Setting;
+import jlaunch.core.mpi.Steering;
 import jlaunch.core.mpi.Variables;
 
 /** What the {@link SettingSource}s have decided for a world. Nodes count as in the world's map. */
@@ -21,11 +22,12 @@ public final class Settings {
     private final Map<Integer, Map<String, String>> files = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
-    private Fabric fabric = Fabric.TCP;
+    private Steering steering;
 
     Settings(Environment user, MpiLibrary mpi) {
         this.user = user;
         this.mpi = mpi;
+        steering = Steering.none(mpi, "");
     }
 
     /** Sets a variable on every node, unless the user, the library's parameter files or an earlier source has. */
@@ -72,11 +74,15 @@ public final class Settings {
 
     /** The fabric that the world runs on, once {@link FabricSettings} has had its turn. */
     public Fabric fabric() {
-        return fabric;
+        return steering.fabric();
     }
 
-    void runOn(Fabric chosen) {
-        fabric = chosen;
+    Steering steering() {
+        return steering;
+    }
+
+    void runOn(Steering chosen) {
+        steering = chosen;
     }
 
     /** Has a file written into the node's {@link jlaunch.control.protocol.NodeSetup#PRIVATE_DIRECTORY}. */

@@ -34,6 +34,7 @@ public final class Cluster {
     private Site site = Site.NONE;
     private Optional<Fabric> demanded = Optional.empty();
     private long memlock = Limit.UNLIMITED;
+    private List<String> otherDevices = List.of();
     private int ranks = 4;
     private double share = 1;
 
@@ -49,13 +50,19 @@ public final class Cluster {
         return new Adapter(name, "M1", "1.0", ports, file, file, contexts, contexts);
     }
 
+    public static Adapter softRoce() {
+        Adapter any = adapter("rxe0", Fabric.ROCE, PortState.ACTIVE);
+        return new Adapter(any.name(), Adapter.SOFT_ROCE, "", any.ports(), any.file(), any.verbs(), -1, -1);
+    }
+
     public static Adapter failing(Adapter good, int errno) {
         DeviceFile file = new DeviceFile(good.file().path(), errno);
         return new Adapter(good.name(), good.model(), good.firmware(), good.ports(), file, file, -1, -1);
     }
 
     public Cluster nodes(String hosts, Adapter... adapters) {
-        FabricReport report = new FabricReport(List.of(adapters), memlock, memlock, List.of(), false, 0);
+        FabricReport report =
+                new FabricReport(List.of(adapters), otherDevices, memlock, memlock, List.of(), false, false, 0, 0);
         Hostlist.expand(hosts).forEach(host -> nodes.add(new FabricRequest.Node(host, report, ranks, share)));
         return this;
     }
@@ -66,14 +73,20 @@ public final class Cluster {
         return this;
     }
 
-    Cluster load(int ranksOnEach, double shareOfEach) {
+    /** For the nodes added after this. */
+    public Cluster otherDevice(String name) {
+        otherDevices = List.of(name);
+        return this;
+    }
+
+    public Cluster load(int ranksOnEach, double shareOfEach) {
         ranks = ranksOnEach;
         share = shareOfEach;
         return this;
     }
 
     /** With layers, the library's file is known, and Open MPI has no others. */
-    Cluster mpi(MpiFamily family, int major, Layer... layers) {
+    public Cluster mpi(MpiFamily family, int major, Layer... layers) {
         Optional<String> path = layers.length > 0 ? Optional.of("/lib/libmpi.so") : Optional.empty();
         boolean complete = family.equals(MpiFamilies.OPEN_MPI) && layers.length > 0;
         mpi = new MpiLibrary(
@@ -81,24 +94,24 @@ public final class Cluster {
         return this;
     }
 
-    Cluster guess(MpiFamily family, int major) {
+    public Cluster guess(MpiFamily family, int major) {
         mpi = new MpiLibrary(family, major, "guessed", false).with(Installation.of(Set.of(), false, parameters));
         return this;
     }
 
     /** A line in the installation's parameter file. */
-    Cluster installed(String name, String value) {
+    public Cluster installed(String name, String value) {
         parameters.put(name, new Parameter(value, "/etc/lib.conf", false));
         return this;
     }
 
     /** A line in the user's. */
-    Cluster personal(String name, String value) {
+    public Cluster personal(String name, String value) {
         parameters.put(name, new Parameter(value, "/home/u/lib.conf", true));
         return this;
     }
 
-    Cluster user(String... entries) {
+    public Cluster user(String... entries) {
         user = Environment.fromEntries(List.of(entries));
         return this;
     }
@@ -108,7 +121,7 @@ public final class Cluster {
         return this;
     }
 
-    Cluster demand(Fabric fabric) {
+    public Cluster demand(Fabric fabric) {
         demanded = Optional.of(fabric);
         return this;
     }
@@ -117,11 +130,11 @@ public final class Cluster {
         return new FabricRequest(nodes, mpi, user, site, demanded, "0123456789abcdef0011223344556677", "raise it");
     }
 
-    FabricPlan plan() {
+    public FabricPlan plan() {
         return FabricChoice.choose(request());
     }
 
-    Map<String, String> variables(int node) {
+    public Map<String, String> variables(int node) {
         Map<String, String> values = new LinkedHashMap<>();
         plan().nodes().get(node).variables().forEach((name, variable) -> values.put(name, variable.value()));
         return values;

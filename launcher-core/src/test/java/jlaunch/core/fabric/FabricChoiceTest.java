@@ -151,6 +151,58 @@ class FabricChoiceTest {
     }
 
     @Test
+    void aWholeNodesContextsAreLeftAloneAndAShareIsNotRoundedDown() {
+        Adapter hfi = adapter("hfi1_0", Fabric.PSM2, ACTIVE);
+        Adapter large = new Adapter("hfi1_0", "", "", hfi.ports(), hfi.file(), hfi.verbs(), 44, 44);
+
+        assertThat(cluster.load(6, 1).nodes("n1", large).variables(0)).doesNotContainKey("PSM2_MAX_CONTEXTS_PER_JOB");
+        assertThat(new Cluster().load(6, 30.0 / 44).nodes("n1", large).variables(0))
+                .containsEntry("PSM2_MAX_CONTEXTS_PER_JOB", "30")
+                .doesNotContainKey("PSM2_MULTI_EP");
+    }
+
+    @Test
+    void ranksThatOutnumberThePsm2ContextsShareThemUnlessTheUserForbidsIt() {
+        cluster.load(17, 1).nodes("n[1-2]", adapter("hfi1_0", Fabric.PSM2, ACTIVE));
+        assertThat(cluster.variables(0)).containsEntry("PSM2_MULTI_EP", "0");
+
+        assertThat(cluster.user("PSM2_MULTI_EP=1").plan().warnings().getFirst())
+                .contains("17 ranks need 17 hardware contexts, and 16 of 16 are free");
+    }
+
+    @Test
+    void aDeviceThatIsNotKnownIsLeftToTheLibrary() {
+        cluster.otherDevice("usnic_0").nodes("n1", IB).nodes("n2");
+
+        assertThat(cluster.plan().summary()).contains("left to the library", "usnic_0");
+        assertThat(cluster.variables(0)).isEmpty();
+    }
+
+    @Test
+    void anAdapterIsNotNamedByAPrefixOfAnother() {
+        Adapter chosen = adapter("mlx5_1", Fabric.INFINIBAND, ACTIVE);
+        cluster.nodes("n1", chosen, adapter("mlx5_10", Fabric.ROCE, ACTIVE))
+                .nodes("n2", chosen, adapter("mlx5_2", Fabric.ROCE, ACTIVE));
+
+        assertThat(cluster.variables(0))
+                .containsEntry("FI_VERBS_IFACE", "ib0")
+                .doesNotContainKey("FI_VERBS_DEVICE_NAME");
+        assertThat(cluster.variables(1)).containsEntry("FI_VERBS_DEVICE_NAME", "mlx5_1");
+        assertThat(cluster.user("FI_VERBS_DEVICE_NAME=mlx5").plan().warnings()).isEmpty();
+    }
+
+    @Test
+    void parameterFilesRankWithTheirOwnersVariables() {
+        cluster.nodes("n[1-2]", TWO_PORTS).site("{ports: {use: ib1}, env: {A: site, B: site}}");
+        cluster.guess(MpiFamilies.UNKNOWN, 0)
+                .installed("UCX_NET_DEVICES", "mlx4_0:1")
+                .personal("A", "mine")
+                .installed("B", "packaged");
+
+        assertThat(cluster.variables(0)).containsEntry("B", "site").doesNotContainKeys("UCX_NET_DEVICES", "A");
+    }
+
+    @Test
     void trueScaleServesAsInfiniBandWhenPsmCannotWork() {
         FabricPlan crowded = cluster.load(65, 1).nodes("n[1-2]", QIB).plan();
         FabricPlan unsupported =

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jlaunch.api.Environment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,57 @@ class MpiDetectorTest {
 
         assertThat(detect().is(MpiFamilies.OPEN_MPI)).isTrue();
         assertThat(detect().installation().pmix()).contains(directory.toRealPath() + "/x/libpmix.so.2");
+    }
+
+    @Test
+    void anOpenMpiBuildIsReadFromItsComponentsAndItsFilesInTheirOrder() throws Exception {
+        shell("""
+                library o/lib/libmpi.so.40 'int ompi_mpi_comm_world;'
+                library u/lib/libucp.so.0 ''; mkdir u/lib/ucx
+                library o/lib/openmpi/mca_pml_ucx.so '' -xnone -Wl,--no-as-needed u/lib/libucp.so.0 -Wl,-rpath,$PWD/u/lib
+                for part in pml_ob1 btl_openib; do library o/lib/openmpi/mca_$part.so ''; done
+                program o/lib/libmpi.so.40 -Wl,-rpath,$PWD/o/lib
+                mkdir -p o/etc u/etc/ucx home/.openmpi
+                printf 'pml = ^ucx\\nbtl = self\\nmtl = psm\\n' >o/etc/openmpi-mca-params.conf
+                printf 'btl = tcp\\nmtl = ofi\\n' >home/.openmpi/mca-params.conf
+                echo 'mtl = psm2' >o/etc/openmpi-mca-params-override.conf
+                printf 'UCX_TLS=rc\\nUCX_NET_DEVICES=a:1\\n' >u/etc/ucx/ucx.conf
+                echo UCX_TLS=dc >home/ucx.conf
+                echo 'btl = vader' >other.conf
+                """);
+
+        Installation found = detect("HOME=" + directory + "/home").installation();
+
+        assertThat(found.layers()).containsExactly(Layer.UCX, Layer.OPENIB);
+        assertThat(found.complete()).isTrue();
+        assertThat(Stream.of("OMPI_MCA_pml", "OMPI_MCA_btl", "OMPI_MCA_mtl", "UCX_NET_DEVICES", "UCX_TLS")
+                        .map(found.parameters()::get)
+                        .map(line -> line.value() + " " + line.personal()))
+                .containsExactly("^ucx false", "tcp true", "psm2 true", "a:1 false", "dc true");
+        assertThat(detect("OMPI_MCA_mca_base_param_files=" + directory + "/other.conf")
+                        .installation()
+                        .parameters())
+                .containsKey("OMPI_MCA_btl")
+                .doesNotContainKey("OMPI_MCA_pml");
+    }
+
+    @Test
+    void ucxWaitsForNothingOnlyInAProgramThatCannotHaveThreadsYet() throws Exception {
+        shell("""
+                library new/libucs.so.0 'int ucs_ifname_to_ndev_index;'
+                library old/libucs.so.0 ''
+                library m/libmpi.so.12 '' -xnone -Wl,--no-as-needed new/libucs.so.0
+                library m/libblas.so ''
+                program m/libmpi.so.12 -lm -Wl,-rpath,$PWD/m,-rpath-link,new
+                """);
+        String path = "LD_LIBRARY_PATH=" + directory;
+
+        assertThat(detect(path + "/new").installation().idleUcxWait()).isTrue();
+        assertThat(detect(path + "/old").installation().idleUcxWait()).isFalse();
+        assertThat(detect(path + "/new", "LD_PRELOAD=x.so").installation().idleUcxWait())
+                .isFalse();
+        shell("program m/libmpi.so.12 m/libblas.so -Wl,-rpath,$PWD/m,-rpath-link,new");
+        assertThat(detect(path + "/new").installation().idleUcxWait()).isFalse();
     }
 
     @Test

@@ -1,0 +1,161 @@
+package jlaunch.core.plan;
+
+import static jlaunch.control.protocol.FabricReport.PortState.ACTIVE;
+import static jlaunch.core.fabric.Cluster.adapter;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.RankMap;
+import jlaunch.core.cli.Typed;
+import jlaunch.core.cluster.Grant;
+import jlaunch.core.fabric.Cluster;
+import jlaunch.core.map.ProcessMap;
+import jlaunch.core.mpi.Installation;
+import jlaunch.core.mpi.Installation.Parameter;
+import jlaunch.core.mpi.Layer;
+import jlaunch.core.mpi.MpiFamilies;
+import jlaunch.core.mpi.MpiFamily;
+import jlaunch.core.mpi.MpiLibrary;
+import org.junit.jupiter.api.Test;
+
+/** The settings of a launch of two ranks on each of some nodes. */
+class PlannerTest {
+    private static final String GRACE = "UCX_MEM_BISTRO_GRACE_DURATION";
+    private static final FabricReport MELLANOX = report(new Cluster(), adapter("mlx5_0", Fabric.INFINIBAND, ACTIVE));
+    private static final FabricReport OMNI_PATH = report(new Cluster(), adapter("hfi1_0", Fabric.PSM2, ACTIVE));
+
+    private final Map<String, Parameter> files = new TreeMap<>();
+    private MpiLibrary mpi = linked(MpiFamilies.OPEN_MPI, 5);
+    private NodeSetup share = NodeSetup.NONE;
+    private boolean gpu;
+    private int cpus = 2;
+
+    private static FabricReport report(Cluster cluster, FabricReport.Adapter... adapters) {
+        return cluster.nodes("n", adapters).request().nodes().getFirst().report();
+    }
+
+    private MpiLibrary linked(MpiFamily family, int major) {
+        Set<Layer> layers = Set.of(Layer.UCX, Layer.UCX_VERBS, Layer.OFI, Layer.OFI_VERBS, Layer.PSM2);
+        Installation built =
+                new Installation(layers, true, files, Optional.of("/lib/libhwloc.so.15"), Optional.empty(), true);
+        return new MpiLibrary(family, major, "linked", Optional.of("/lib/libmpi.so"), true, List.of(), built);
+    }
+
+    /** Those of the first node. */
+    private Map<String, String> settings(String options, FabricReport... nodes) {
+        RankMap.Builder ranks = new RankMap.Builder();
+        List<Grant.Member> members = new ArrayList<>();
+        for (FabricReport fabric : nodes) {
+            String host = "n" + members.size();
+            ranks.add(members.size(), 2);
+            members.add(new Grant.Member(
+                    members.size(), host, new NodeReport(host, host, cpus, gpu, fabric), share, false, 0, 2));
+        }
+        List<String> hosts = members.stream().map(Grant.Member::host).toList();
+        ProcessMap map = new ProcessMap(hosts, ranks.build(), List.of(2 * nodes.length));
+        Grant grant = new Grant(map, members, "none", "fork", false, List.of(), 2 * nodes.length, nodes.length);
+        LaunchPlan plan = new Planner()
+                .plan(
+                        Typed.request(options + " app"),
+                        mpi,
+                        grant,
+                        0,
+                        Optional.empty(),
+                        new Planner.Wiring(false, false, false));
+        Map<String, String> values = new TreeMap<>();
+        plan.settings().on(0).forEach(setting -> values.put(setting.name(), setting.value()));
+        return values;
+    }
+
+    @Test
+    void withoutHardwareEveryDriverIsSkipped() {
+        assertThat(settings("", FabricReport.NONE))
+                .containsEntry("OMPI_MCA_pml", "^ucx")
+                .containsEntry("OMPI_MCA_mtl", "^psm,psm2,ofi")
+                .containsEntry("OMPI_MCA_btl", "^usnic,ofi,openib,uct")
+                .containsKeys("UCX_MEM_EVENTS", "HWLOC_XMLFILE")
+                .doesNotContainKey(GRACE);
+    }
+
+    @Test
+    void anInfiniBandNodeSkipsOnlyWhatItLacks() {
+        assertThat(settings("", MELLANOX, MELLANOX))
+                .containsEntry("OMPI_MCA_mtl", "^psm,psm2")
+                .containsEntry("OMPI_MCA_btl", "^usnic,ofi")
+                .containsKeys(GRACE, "HWLOC_XMLFILE")
+                .doesNotContainKeys("OMPI_MCA_pml", "UCX_MEM_EVENTS");
+        assertThat(settings("--no-tuning", MELLANOX, MELLANOX))
+                .doesNotContainKeys("OMPI_MCA_mtl", "OMPI_MCA_btl", GRACE, "HWLOC_XMLFILE");
+    }
+
+    @Test
+    void libfabricStaysWhereItMayCarryMessages() {
+        assertThat(settings("", OMNI_PATH, OMNI_PATH))
+                .containsEntry("OMPI_MCA_mtl", "^psm")
+                .containsEntry("OMPI_MCA_btl", "^usnic");
+        assertThat(settings("--mca osc rdma", MELLANOX, MELLANOX)).containsEntry("OMPI_MCA_btl", "^usnic");
+        assertThat(settings("--mca pml cm", FabricReport.NONE)).doesNotContainKey("OMPI_MCA_mtl");
+    }
+
+    @Test
+    void oneNodeWithADeviceThatIsNotKnownKeepsEveryTransport() {
+        FabricReport bxi = report(new Cluster().otherDevice("bxi"));
+
+        assertThat(settings("", FabricReport.NONE, bxi))
+                .doesNotContainKeys("OMPI_MCA_pml", "OMPI_MCA_mtl", "OMPI_MCA_btl", "UCX_MEM_EVENTS");
+        mpi = linked(MpiFamilies.INTEL, 2021);
+        assertThat(settings("", FabricReport.NONE, bxi)).doesNotContainKey("I_MPI_OFI_PROVIDER");
+        assertThat(settings("", FabricReport.NONE)).containsEntry("I_MPI_OFI_PROVIDER", "tcp");
+    }
+
+    @Test
+    void aGpuKeepsUcxAndTheRanksOwnDiscovery() {
+        gpu = true;
+
+        assertThat(settings("", FabricReport.NONE))
+                .containsKey("OMPI_MCA_mtl")
+                .doesNotContainKeys("OMPI_MCA_pml", "UCX_MEM_EVENTS", GRACE, "HWLOC_XMLFILE");
+    }
+
+    @Test
+    void aParameterFileIsAddedToButNeverContradicted() {
+        files.put("OMPI_MCA_mtl", new Parameter("^portals4", "/etc/mca.conf", false));
+        files.put("OMPI_MCA_pml", new Parameter("ucx", "/etc/mca.conf", false));
+        files.put("OMPI_MCA_mpi_yield_when_idle", new Parameter("0", "/home/u/mca.conf", true));
+        cpus = 1;
+
+        assertThat(settings("", FabricReport.NONE))
+                .containsEntry("OMPI_MCA_mtl", "^psm,psm2,ofi,portals4")
+                .doesNotContainKeys("OMPI_MCA_pml", "OMPI_MCA_mpi_yield_when_idle");
+    }
+
+    @Test
+    void aFallBackIsNotUndoneByTheStartUpSettings() {
+        assertThat(settings("", MELLANOX, FabricReport.NONE))
+                .containsEntry("OMPI_MCA_pml", "ob1")
+                .containsEntry("OMPI_MCA_btl", "^openib,uct,ofi,usnic");
+    }
+
+    @Test
+    void aHiddenLibraryGetsWhatEachFamilyNeedsAndALinkedOneOnlyItsOwn() {
+        cpus = 1;
+        mpi = MpiLibrary.unknown("a script");
+        assertThat(settings("", FabricReport.NONE))
+                .containsKeys("OMPI_MCA_schizo", "MPIR_CVAR_PMI_VERSION", "I_MPI_WAIT_MODE")
+                .doesNotContainKey("OMPI_MCA_pml");
+
+        mpi = linked(MpiFamilies.MVAPICH, 4);
+        assertThat(settings("", FabricReport.NONE).keySet())
+                .contains("MPIR_CVAR_ENABLE_HEAVY_YIELD")
+                .noneMatch(name -> name.startsWith("OMPI_") || name.startsWith("I_MPI_"));
+    }
+}
