@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -65,6 +66,8 @@ final class NodeWorld implements PmixWorld.Processes {
     private boolean discarding;
     private boolean patient;
     private boolean hinted;
+    private boolean wasHeldUp;
+    private boolean toldOfExit;
 
     NodeWorld(NodeJob job, WorldSpec spec) {
         this.job = job;
@@ -239,6 +242,7 @@ final class NodeWorld implements PmixWorld.Processes {
             stage = Stage.LINGERING;
             if (openPipes > 0) {
                 lingerSince(bytesRead());
+                checkHeldUp();
             }
         }
         if (stage == Stage.LINGERING && (openPipes == 0 || stopping)) {
@@ -255,15 +259,29 @@ final class NodeWorld implements PmixWorld.Processes {
 
     private void lingerSince(long bytes) {
         linger.set(LINGER_MILLIS, () -> {
-            boolean heldUp = ranks.values().stream()
-                    .anyMatch(rank ->
-                            rank.output(false).isPaused() || rank.output(true).isPaused());
-            if (heldUp && bytesRead() - bytes < MOST_LATE_BYTES) {
+            if (wasHeldUp && bytesRead() - bytes < MOST_LATE_BYTES) {
                 lingerSince(bytes);
+                checkHeldUp();
             } else {
                 sweep();
             }
         });
+    }
+
+    private void checkHeldUp() {
+        wasHeldUp = false;
+        forEachPipe(this::noteIfHeldUp);
+    }
+
+    /** Time that a descendant spends waiting for the reader is not its own, and the ranks' slots need not wait at all. */
+    private void noteIfHeldUp(OutputPipe pipe) {
+        if (pipe.isPaused() && stage != Stage.RUNNING && stage != Stage.SAVING) {
+            wasHeldUp = true;
+            if (!toldOfExit) {
+                toldOfExit = true;
+                job.send(new Event.Exited(job.id, spec.number()));
+            }
+        }
     }
 
     private long bytesRead() {
@@ -319,6 +337,9 @@ final class NodeWorld implements PmixWorld.Processes {
                 job.send(output);
             } else {
                 job.node.launcher().acceptBulk(bulk, output);
+            }
+            if (wantsReceipt) {
+                noteIfHeldUp(Objects.requireNonNull(ranks.get(rank)).output(stderr));
             }
         }
 

@@ -40,6 +40,8 @@ public sealed interface Event {
 
             void left(int node, Left event);
 
+            void exited(int node, Exited event);
+
             void ended(int node, Ended event);
 
             void notice(int node, Notice event);
@@ -95,6 +97,7 @@ public sealed interface Event {
             case 14 -> new Listening(in.strings(), in.number(1, 65535));
             case 15 -> new Examined(NodeReport.read(in));
             case 16 -> new NodeFailed(job, in.number(), in.string());
+            case 17 -> new Exited(job, in.number());
             default -> throw Decoder.malformed();
         };
     }
@@ -264,6 +267,19 @@ public sealed interface Event {
         @Override
         public void deliver(int node, OfJob.Handler to) {
             to.left(node, this);
+        }
+    }
+
+    /** A world's ranks on the node have all exited, but their output is held up. {@link Ended} follows. */
+    record Exited(int job, int world) implements OfJob {
+        @Override
+        public void write(Encoder out) {
+            out.number(17).number(world);
+        }
+
+        @Override
+        public void deliver(int node, OfJob.Handler to) {
+            to.exited(node, this);
         }
     }
 

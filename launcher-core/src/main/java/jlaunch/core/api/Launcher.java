@@ -152,8 +152,6 @@ public final class Launcher implements AutoCloseable {
         } catch (RuntimeException e) {
             opened.completeExceptionally(e);
             unfinished.keySet().forEach(outcome -> outcome.completeExceptionally(e));
-        } finally {
-            console.close();
         }
     }
 }

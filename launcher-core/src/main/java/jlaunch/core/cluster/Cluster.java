@@ -32,6 +32,9 @@ public interface Cluster extends Nodes {
     /** Lends a descriptor, as the job's stdin, to the proxy of the node that {@link Grant.Member#takesStdin}. */
     void lendStdin(int job, int fd);
 
+    /** Frees the slots of a job that has only output left. */
+    default void release(int job) {}
+
     /** Takes a job out, and frees its slots. */
     void leave(int job);
 

@@ -107,6 +107,11 @@ public final class OwnCluster implements Cluster {
     }
 
     @Override
+    public void release(int job) {
+        scheduler.release(job);
+    }
+
+    @Override
     public void leave(int job) {
         jobs.remove(job);
         scheduler.release(job);

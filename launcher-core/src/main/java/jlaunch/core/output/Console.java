@@ -3,6 +3,7 @@ package jlaunch.core.output;
 import jlaunch.api.ByteText;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
+import jlaunch.platform.io.Lane;
 import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
 
@@ -13,18 +14,15 @@ public final class Console {
 
     final Sink out;
     final Sink err;
-    final WriterThread fileThread = new WriterThread();
 
     private final StandardStreams streams;
-    private final WriterThread outThread = new WriterThread();
-    private final WriterThread errThread = new WriterThread();
     private long sourcesGiven = 1;
     private boolean statusShown;
 
     public Console(EventLoop loop, StandardStreams streams) {
         this.streams = streams;
-        out = new Sink(loop, streams.out(), outThread);
-        err = Fd.sameFile(streams.out(), streams.err()) ? out : new Sink(loop, streams.err(), errThread);
+        out = new Sink(loop, streams.out(), new Lane(loop));
+        err = Fd.sameFile(streams.out(), streams.err()) ? out : new Sink(loop, streams.err(), new Lane(loop));
     }
 
     public StandardStreams streams() {
@@ -67,12 +65,6 @@ public final class Console {
         err.flush(both);
     }
 
-    public void close() {
-        outThread.close();
-        errThread.close();
-        fileThread.close();
-    }
-
     /** The first of so many numbers that tell sources apart. */
     long newSources(long count) {
         sourcesGiven += count;
@@ -80,6 +72,6 @@ public final class Console {
     }
 
     private static void own(Sink sink, String text) {
-        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, null, ByteText.encode(text), null, _ -> {}));
+        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, null, ByteText.encode(text), _ -> {}));
     }
 }

@@ -1,16 +1,18 @@
 package jlaunch.core.output;
 
 import java.util.Arrays;
+import jlaunch.platform.io.Kernel;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
-/** Writes chunks to a descriptor, with a label before each line of those that have one. Runs on a writer thread. */
+/** Writes chunks to a descriptor, with a label before each line of those that have one. Runs off the event loop. */
 final class LabelledWriter {
     private static final int BUFFER = 256 << 10;
 
     private static final int BUSY_PIPE = 1 << 20;
 
+    private final Kernel kernel;
     private final int fd;
     private byte[] buffer = new byte[0];
     private int size;
@@ -19,7 +21,8 @@ final class LabelledWriter {
     private boolean grown;
     private int errno;
 
-    LabelledWriter(int fd) {
+    LabelledWriter(Kernel kernel, int fd) {
+        this.kernel = kernel;
         this.fd = fd;
     }
 
@@ -45,10 +48,11 @@ final class LabelledWriter {
         return errno;
     }
 
-    void writeBetweenLines(byte[] bytes) {
+    int writeBetweenLines(byte[] bytes) {
         if (!midLine) {
             put(bytes, bytes.length);
         }
+        return errno;
     }
 
     private void writeLabelled(byte[] label, byte[] data) {
@@ -94,7 +98,7 @@ final class LabelledWriter {
 
     private void put(byte[] bytes, int length) {
         if (errno == 0) {
-            errno = -Fd.writeFully(fd, bytes, 0, length);
+            errno = -kernel.writeFully(fd, bytes, 0, length);
         }
     }
 }

@@ -9,9 +9,10 @@ import java.util.Queue;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
-import jlaunch.platform.linux.Fd;
+import jlaunch.platform.io.Lane;
 import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
@@ -32,32 +33,27 @@ final class Sink {
      * Some bytes of a source; none when it ends in the middle of a line.
      *
      * @param bulk what comes before the data
-     * @param written runs on the event loop once the bytes are out, or can never be
-     * @param failed runs on the event loop, with errno, if they cannot be written
+     * @param done runs on the event loop once the bytes are out, with 0; or with errno once they never can be
      */
     record Chunk(
-            long source,
-            byte @Nullable [] label,
-            @Nullable Spool bulk,
-            byte[] data,
-            @Nullable Runnable written,
-            IntConsumer failed) {}
+            long source, byte @Nullable [] label, @Nullable Spool bulk, byte[] data, IntConsumer done) {}
 
     private final EventLoop loop;
     private final int fd;
-    private final WriterThread thread;
+    private final Lane lane;
     private final LabelledWriter writer;
     private final Deadline patience;
     private final SequencedMap<Long, Queue<Chunk>> waiting = new LinkedHashMap<>();
     private final Set<Long> forfeited = new HashSet<>();
     private final List<Runnable> flushes = new ArrayList<>();
+    private int writing;
     private long owner = NOBODY;
 
-    Sink(EventLoop loop, int fd, WriterThread thread) {
+    Sink(EventLoop loop, int fd, Lane lane) {
         this.loop = loop;
         this.fd = fd;
-        this.thread = thread;
-        writer = new LabelledWriter(fd);
+        this.lane = lane;
+        writer = new LabelledWriter(loop.kernel(), fd);
         patience = new Deadline(loop);
     }
 
@@ -72,14 +68,14 @@ final class Sink {
 
     /** Writes a terminal's control sequences, unless that would fall into a line. */
     void writeBetweenLines(byte[] bytes) {
-        thread.submit(() -> writer.writeBetweenLines(bytes));
+        submit(() -> writer.writeBetweenLines(bytes), _ -> {});
     }
 
     /** The sources from one number up to another have ended. */
     void release(long from, long to) {
         waiting.forEach((source, chunks) -> {
             if (source >= from && source < to) {
-                chunks.add(new Chunk(source, null, null, new byte[0], null, _ -> {}));
+                chunks.add(new Chunk(source, null, null, new byte[0], _ -> {}));
             }
         });
         forfeited.removeIf(source -> source >= from && source < to);
@@ -93,20 +89,19 @@ final class Sink {
     void flush(Runnable action) {
         if (!waiting.isEmpty()) {
             flushes.add(action);
-        } else if (thread.isIdle()) {
-            loop.post(action); // After any failure that the thread has just posted.
+        } else if (writing == 0) {
+            loop.post(action);
         } else {
-            thread.submit(() -> loop.post(action));
+            lane.submit(() -> action);
         }
     }
 
-    boolean isBackedUp() {
-        return !thread.isIdle() || !waiting.isEmpty();
-    }
-
-    /** Closes the descriptor, which has been flushed, and returns errno or 0: a full network disk may only tell now. */
-    int close() {
-        return -Fd.close(fd);
+    /** Closes the descriptor after what is being written, and passes on errno or 0. */
+    void close(IntConsumer closed) {
+        lane.submit(() -> {
+            int errno = -loop.kernel().close(fd);
+            return () -> closed.accept(errno);
+        });
     }
 
     private void admitWaiting() {
@@ -125,7 +120,7 @@ final class Sink {
     }
 
     private void losePatience() {
-        if (thread.isIdle()) { // Otherwise it is the reader that holds the owner up.
+        if (writing == 0) { // Otherwise it is the reader that holds the owner up.
             forfeited.add(owner);
             owner = NOBODY;
         }
@@ -146,16 +141,21 @@ final class Sink {
                 patience.clear();
             }
         }
-        if (data.length > 0) {
-            thread.submit(() -> {
-                int errno = writer.write(chunk.source, chunk.label, chunk.bulk, data);
-                if (errno != 0) {
-                    loop.post(() -> chunk.failed.accept(errno));
-                }
-                if (chunk.written != null) {
-                    loop.post(chunk.written);
-                }
-            });
+        if (data.length == 0) {
+            loop.post(() -> chunk.done.accept(0));
+            return;
         }
+        submit(() -> writer.write(chunk.source, chunk.label, chunk.bulk, data), chunk.done);
+    }
+
+    private void submit(IntSupplier write, IntConsumer done) {
+        writing++;
+        lane.submit(() -> {
+            int errno = write.getAsInt();
+            return () -> {
+                writing--;
+                done.accept(errno);
+            };
+        });
     }
 }

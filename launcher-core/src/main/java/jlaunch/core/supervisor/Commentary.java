@@ -11,22 +11,26 @@ import jlaunch.core.cluster.Grant;
 import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.PlanText;
+import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Invocation;
 
 /** What jlaunch says about a job as it goes: warnings always, and the rest when an option asks for it. */
 final class Commentary {
+    private final EventLoop loop;
     private final LaunchRequest.Supervision asked;
     private final Consumer<String> say;
     private final Map<String, List<String>> warnings = new LinkedHashMap<>();
     private final List<String> phases = new ArrayList<>();
-    private long phaseStart = System.nanoTime();
+    private long phaseStart;
     private Optional<String> lastToEnd = Optional.empty();
     private int nodesStarting;
     private boolean barrierSeen;
 
-    Commentary(LaunchRequest.Supervision asked, Consumer<String> say) {
+    Commentary(EventLoop loop, LaunchRequest.Supervision asked, Consumer<String> say) {
         this.asked = asked;
         this.say = say;
+        this.loop = loop;
+        phaseStart = loop.nanoTime();
         if (asked.timing()) {
             phases.add("runtime and command line " + Invocation.millisSinceStart() + " ms");
         }
@@ -104,7 +108,7 @@ final class Commentary {
 
     private void endPhase(String name, String detail) {
         if (asked.timing()) {
-            long now = System.nanoTime();
+            long now = loop.nanoTime();
             phases.add(name + " " + (now - phaseStart) / 1_000_000 + " ms" + detail);
             phaseStart = now;
         }

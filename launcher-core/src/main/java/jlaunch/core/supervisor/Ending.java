@@ -26,7 +26,14 @@ final class Ending {
         void overdue(int signal, String why);
 
         /** Nodes or readers have not answered long after the ranks were killed. Returns whether to wait on. */
-        boolean stuck(boolean impatient);
+        boolean stuck(Patience patience);
+    }
+
+    /** How long the rest of the output is waited for, from least to most. */
+    enum Patience {
+        NONE,
+        WHILE_MOVING,
+        FULL
     }
 
     private static final int LAST_WORDS_MILLIS = 30;
@@ -41,6 +48,7 @@ final class Ending {
     /** Likewise for the launcher's own: {@code timeout} signals its child and then the child's whole group. */
     private static final long REPEAT_NANOS = 20_000_000L;
 
+    private final EventLoop loop;
     private final Controls job;
     private final OptionalLong grace;
     private final Deadline next;
@@ -48,10 +56,11 @@ final class Ending {
     private final Map<Integer, Long> lastEchoed = new HashMap<>();
     private boolean interrupted;
     private boolean stopping;
-    private boolean impatient;
+    private Patience patience = Patience.FULL;
     private boolean outputOnly;
 
     Ending(EventLoop loop, OptionalLong graceMillis, Controls job) {
+        this.loop = loop;
         this.job = job;
         grace = graceMillis;
         next = new Deadline(loop);
@@ -72,9 +81,9 @@ final class Ending {
         }
     }
 
-    /** For a time limit or a cancellation, which do not wait for a reader that has stopped reading either. */
-    void now() {
-        impatient = true;
+    /** For a time limit or a cancellation. */
+    void now(Patience most) {
+        patience = most.compareTo(patience) < 0 ? most : patience;
         if (outputOnly) {
             next.set(FORCED_MILLIS, this::checkStuck);
         } else if (!stopping) {
@@ -84,17 +93,17 @@ final class Ending {
 
     /** A signal to the launcher itself, or one that a proxy reports. */
     void signal(int signal, boolean own) {
-        long now = System.nanoTime();
+        long now = loop.nanoTime();
         boolean repeat = within(lastEchoed.get(signal), now, ECHO_NANOS)
                 || within(lastOwn.get(signal), now, own ? REPEAT_NANOS : ECHO_NANOS);
         (own ? lastOwn : lastEchoed).put(signal, now);
         if (repeat) {
             return;
         }
-        impatient |= Signals.endsJobs(signal);
+        patience = Signals.endsJobs(signal) ? Patience.NONE : patience;
         if (outputOnly && Signals.endsJobs(signal)) {
             job.overdue(signal, "");
-            now();
+            now(patience);
             return;
         }
         if (signal == Signals.INT && (interrupted || stopping)) {
@@ -119,9 +128,10 @@ final class Ending {
 
     /** Only output is left, for which a reader may take as long as it likes, unless the user has asked for an end. */
     void ranksEnded() {
+        boolean awaitsAnswers = isUnderWay() || patience != Patience.FULL;
         stopping = true;
         next.clear();
-        if (impatient) {
+        if (awaitsAnswers) {
             next.set(CONFIRM_MILLIS, this::checkStuck);
         }
         outputOnly = true;
@@ -142,7 +152,7 @@ final class Ending {
     }
 
     private void checkStuck() {
-        if (job.stuck(impatient)) {
+        if (job.stuck(patience)) {
             next.set(CONFIRM_MILLIS, this::checkStuck);
         }
     }

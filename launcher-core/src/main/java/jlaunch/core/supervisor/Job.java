@@ -25,7 +25,7 @@ public final class Job {
         WAITING,
         /** Some node has ranks of it, or is about to. */
         RUNNING,
-        /** The ranks are gone and the slots are free; output is still being written. */
+        /** The ranks are gone and the slots are free; output is still on its way. */
         DRAINING,
         ENDED
     }
@@ -34,6 +34,9 @@ public final class Job {
 
     /** When one proxy cannot start, Slurm terminates the others. That cause has this long to be reported first. */
     private static final int CAUSE_MILLIS = 1000;
+
+    /** Output counts as moving if some was written this long ago. */
+    private static final int MOVING_MILLIS = 4000;
 
     final Session session;
     final LaunchRequest request;
@@ -53,6 +56,7 @@ public final class Job {
     private long startMillis;
     private long endMillis;
     private boolean lostOutput;
+    private boolean left;
 
     Job(Session session, LaunchRequest request, Gate gate, Consumer<Outcome> onOutcome) {
         this.session = session;
@@ -61,7 +65,7 @@ public final class Job {
         startMillis = session.loop().wallMillis();
         worlds = new Worlds(session.cluster());
         output = new JobOutput(session.loop(), session.console(), request.output(), this::cannotWrite);
-        commentary = new Commentary(request.supervision(), session.console()::say);
+        commentary = new Commentary(session.loop(), request.supervision(), session.console()::say);
         ending = new Ending(session.loop(), request.supervision().graceMillis(), new Controls());
         timeLimit = new TimeLimit(this);
         starter = new WorldStarter(this);
@@ -136,10 +140,17 @@ public final class Job {
         }
     }
 
+    /** One launch of many waits for the reader, as the whole run does. One alone must end even if its reader is stuck. */
+    void timeUp(String message) {
+        verdict.fail(Cause.TIME_LIMIT, Outcome.TIMED_OUT, message);
+        ending.now(session.shared() ? Ending.Patience.FULL : Ending.Patience.WHILE_MOVING);
+        checkEnd();
+    }
+
     /** Records a failure, and stops the ranks at once. */
-    void failNow(Cause cause, int status, String message) {
+    private void failNow(Cause cause, int status, String message) {
         verdict.fail(cause, status, message);
-        ending.now();
+        ending.now(Ending.Patience.NONE);
         checkEnd();
     }
 
@@ -149,6 +160,13 @@ public final class Job {
 
     boolean takesWorlds() {
         return isAlive() && !ending.isUnderWay();
+    }
+
+    /** The first world has its slots and its plan. Waiting for those does not count against one launch of many. */
+    void planned() {
+        if (session.shared()) {
+            timeLimit.start();
+        }
     }
 
     /** The first world has been sent to its nodes. */
@@ -165,9 +183,8 @@ public final class Job {
                     readers,
                     error -> fail(Cause.MACHINE, SYSTEM, error)));
         }
-        if (session.shared()) { // Waiting for slots does not count.
+        if (session.shared()) {
             startMillis = session.loop().wallMillis();
-            timeLimit.start();
         }
     }
 
@@ -176,6 +193,7 @@ public final class Job {
             return;
         }
         commentary.endedOn(worlds.host(node));
+        timeLimit.endedOn(world, worlds.host(node));
         worlds.endedOn(node, world, statuses);
         if (world.spec.number() == 0) {
             stdin.ifPresent(pump -> pump.taken(node, true));
@@ -186,9 +204,13 @@ public final class Job {
         checkEnd();
     }
 
+    /** Moves on to the next phases as far as nothing is left to wait for. */
     void checkEnd() {
-        if (!worlds.anyRunning() && (!starter.isBusy() || verdict.hasFailed())) {
+        if (!worlds.haveRanks() && (!starter.isBusy() || verdict.hasFailed())) {
             drain();
+        }
+        if (phase == Phase.DRAINING && !worlds.anyRunning()) {
+            leave();
         }
     }
 
@@ -209,8 +231,8 @@ public final class Job {
     }
 
     private void cannotWrite(String name, int errno) {
-        if (errno
-                == Errno.EPIPE) { // A reader that has had enough is no error, and a shell would not mention it either.
+        // A reader that has had enough is no error, and a shell would not mention it either.
+        if (errno == Errno.EPIPE) {
             fail(Cause.READER_GONE, 128 + Signals.PIPE, "");
         } else {
             String message = "cannot write " + name + ": " + Errno.text(errno);
@@ -229,8 +251,17 @@ public final class Job {
             phase = Phase.DRAINING;
             endMillis = session.loop().wallMillis();
             ending.ranksEnded();
-            session.cluster().leave(id);
+            session.cluster().release(id);
             stdin.ifPresent(StdinPump::stop);
+        }
+    }
+
+    /** Nothing more will come from the nodes. */
+    private void leave() {
+        if (!left) {
+            left = true;
+            timeLimit.clear();
+            session.cluster().leave(id);
             output.finish(this::end);
         }
     }
@@ -238,7 +269,6 @@ public final class Job {
     private void end() {
         if (phase == Phase.DRAINING) {
             phase = Phase.ENDED;
-            timeLimit.clear();
             ending.cancel();
             commentary.ended(worlds.all(), !verdict.hasFailed());
             Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "", ending.wasInterrupted());
@@ -266,8 +296,10 @@ public final class Job {
         }
 
         @Override
-        public boolean stuck(boolean impatient) {
-            if (output.isBackedUp() && !impatient) {
+        public boolean stuck(Ending.Patience patience) {
+            // Output that has just moved has receipts on their way, for which a node may be waiting.
+            if ((patience == Ending.Patience.FULL && output.isBackedUp())
+                    || (patience != Ending.Patience.NONE && output.hasMovedWithin(MOVING_MILLIS))) {
                 return true;
             }
             List<String> silent = worlds.runningHosts();
@@ -277,7 +309,9 @@ public final class Job {
                             ? "gave up on the rest of the output, which nobody reads"
                             : Hostlist.fold(silent) + " did not confirm the end of the job; "
                                     + "ranks there are killed as soon as their proxy runs again");
+            worlds.send(new Command.Abandon(id));
             drain();
+            leave();
             end();
             return false;
         }

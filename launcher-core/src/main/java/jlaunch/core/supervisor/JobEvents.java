@@ -101,6 +101,12 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
     }
 
     @Override
+    public void exited(int node, Event.Exited exited) {
+        job.worlds.get(exited.world()).exitedOn(node);
+        job.checkEnd();
+    }
+
+    @Override
     public void ended(int node, Event.Ended end) {
         job.endedOn(node, job.worlds.get(end.world()), end.statuses());
     }

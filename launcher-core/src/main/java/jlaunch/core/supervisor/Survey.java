@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import jlaunch.api.Hostlist;
@@ -16,10 +17,10 @@ final class Survey {
 
     private final List<World> worlds;
     private final List<Map<Phase, TreeSet<Integer>>> phases = new ArrayList<>();
-    private final List<TreeSet<String>> silent = new ArrayList<>();
+    private final List<Set<String>> silent = new ArrayList<>();
 
     Survey(List<World> worlds) {
-        this.worlds = List.copyOf(worlds);
+        this.worlds = worlds;
         for (World world : worlds) {
             phases.add(new EnumMap<>(Phase.class));
             silent.add(new TreeSet<>(world.runningHosts()));
@@ -42,7 +43,24 @@ final class Survey {
     }
 
     boolean isComplete() {
-        return silent.stream().allMatch(TreeSet::isEmpty);
+        return silent.stream().allMatch(Set::isEmpty);
+    }
+
+    int worldCount() {
+        return worlds.size();
+    }
+
+    /** Whether any rank was alive, or may be. */
+    boolean foundRanks() {
+        return !isComplete()
+                || phases.stream().flatMap(found -> found.keySet().stream()).anyMatch(phase -> phase != Phase.ENDED);
+    }
+
+    /** The world has ended on a host, which will not answer for it. */
+    void endedOn(World world, String host) {
+        if (world.spec.number() < worlds.size()) {
+            silent.get(world.spec.number()).remove(host);
+        }
     }
 
     /** "ranks 0-2 in a barrier; rank 3 not yet initialised". */

@@ -4,10 +4,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import jlaunch.control.fleet.Nodes;
 import jlaunch.control.protocol.Command;
@@ -28,6 +30,7 @@ final class World {
     private final Map<Integer, Integer> running;
 
     private final Map<Integer, List<Integer>> statuses = new TreeMap<>();
+    private final Set<Integer> withOutputOnly = new HashSet<>();
     private int nodesStarted;
     private int fewestInits = Integer.MAX_VALUE;
 
@@ -108,7 +111,19 @@ final class World {
         return running.values().stream().sorted().map(spec.hosts()::get).toList();
     }
 
+    /** Only output is left on the node. */
+    void exitedOn(int node) {
+        if (runsOn(node)) {
+            withOutputOnly.add(node);
+        }
+    }
+
+    boolean hasRanks() {
+        return running.size() > withOutputOnly.size();
+    }
+
     void endedOn(int node, List<Integer> ranksStatuses) {
+        withOutputOnly.remove(node);
         Integer index = running.remove(node);
         if (index != null) {
             statuses.put(index, ranksStatuses);

@@ -28,6 +28,9 @@ final class WorldStarter {
     private final Planner planner = new Planner();
     private final List<Start> underWay = new ArrayList<>();
 
+    /** Whether a world's files are being opened. The next waits for that, so that worlds start in the order of their numbers. */
+    private boolean opening;
+
     WorldStarter(Job job) {
         this.job = job;
         cluster = job.session.cluster();
@@ -54,16 +57,20 @@ final class WorldStarter {
     void spawn(Call.Spawn call, Consumer<Call.Result> answer) {
         World world = job.worlds.get(call.world());
         App app = world.spec.apps().get(world.spec.appOf(call.rank()));
-        try {
-            new Start(
-                            Spawning.request(job.request, app, call, Math.max(1, job.worlds.liveRanks())),
-                            Optional.of(call),
-                            (_, start) -> start.accept(NO_STDIN),
-                            child -> answer.accept(new Call.Result(true, ByteText.encode(child.spec.name()))))
-                    .place();
-        } catch (LaunchException e) {
-            refuse(Optional.of(call), e);
-        }
+        int ranksSoFar = Math.max(1, job.worlds.liveRanks());
+        Consumer<World> started = child -> answer.accept(new Call.Result(true, ByteText.encode(child.spec.name())));
+        // It may name a host file. Should the parent end meanwhile, nobody is left who wants the child.
+        job.session
+                .loop()
+                .offload(
+                        () -> Spawning.request(job.request, app, call, ranksSoFar),
+                        request -> {
+                            if (job.takesWorlds()) {
+                                new Start(request, Optional.of(call), (_, start) -> start.accept(NO_STDIN), started)
+                                        .place();
+                            }
+                        },
+                        error -> refuse(Optional.of(call), error));
     }
 
     private void refuse(Optional<Call.Spawn> spawn, LaunchException error) {
@@ -127,13 +134,27 @@ final class WorldStarter {
         }
 
         private void proceed() {
+            if (!admitted || mpi == null || opening || !isWanted()) {
+                return;
+            }
             try {
-                if (admitted && mpi != null && isWanted()) {
-                    started.accept(start(plan(Objects.requireNonNull(grant))));
-                    settle();
+                LaunchPlan plan = plan(Objects.requireNonNull(grant));
+                if (spawn.isEmpty()) {
+                    job.planned();
                 }
+                opening = true;
+                job.output.add(plan.world(), () -> opened(plan), this::refused);
             } catch (LaunchException e) {
                 refused(e);
+            }
+        }
+
+        private void opened(LaunchPlan plan) {
+            if (isWanted()) {
+                started.accept(start(plan));
+                opening = false;
+                settle();
+                List.copyOf(underWay).forEach(Start::proceed);
             }
         }
 
@@ -173,7 +194,6 @@ final class WorldStarter {
         }
 
         private World start(LaunchPlan plan) {
-            job.output.add(plan.world());
             job.commentary.planned(plan);
             World world = new World(plan);
             job.worlds.add(world);

@@ -43,6 +43,17 @@ final class Worlds {
         runningParts--;
     }
 
+    /** Whether any rank may still be alive. */
+    boolean haveRanks() {
+        for (int number = all.size() - 1; number >= 0 && anyRunning(); number--) {
+            if (all.get(number).hasRanks()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether any node has yet to report a world's end. */
     boolean anyRunning() {
         return runningParts > 0;
     }

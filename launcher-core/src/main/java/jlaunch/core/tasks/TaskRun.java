@@ -12,6 +12,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.core.job.Outcome;
 import jlaunch.core.map.Pool;
 import jlaunch.core.supervisor.Cause;
+import jlaunch.core.supervisor.Job;
 import jlaunch.core.supervisor.Session;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Signals;
@@ -147,7 +148,7 @@ final class TaskRun {
             status = exitStatus;
             // From the back, or each would hand its slots to the next.
             for (Attempt attempt : List.copyOf(attempts).reversed()) {
-                if (cancelRunning || !attempt.job.hasStarted()) {
+                if (!attempt.job.hasStarted() || (cancelRunning && attempt.job.phase() == Job.Phase.RUNNING)) {
                     attempt.job.cancel(exitStatus, "");
                 }
             }
