@@ -42,7 +42,11 @@ public record App(
      * because Open MPI's users leave out "./"; and then in the caller's.
      */
     public ProgramSearch findProgram(String callersDirectory) {
-        String name = arguments.getFirst();
+        return find(arguments.getFirst(), callersDirectory);
+    }
+
+    /** Likewise another program, such as one that a wrapper is given. */
+    public ProgramSearch find(String name, String callersDirectory) {
         ProgramSearch found = ProgramSearch.find(name, searchPath, directory);
         if (found.errno() != Errno.ENOENT || name.startsWith("/") || name.isEmpty()) {
             return found;

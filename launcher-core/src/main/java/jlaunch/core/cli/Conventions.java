@@ -3,11 +3,12 @@ package jlaunch.core.cli;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import jlaunch.api.Environment;
+import jlaunch.control.binding.Dialect;
 import jlaunch.core.cli.HostOptions.Asked;
 import jlaunch.core.cli.HostOptions.Listed;
 import jlaunch.core.cli.HostOptions.Source;
-import jlaunch.core.cli.Options.Given;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.mpi.MpiLibrary;
@@ -17,7 +18,14 @@ import jlaunch.core.mpi.MpiLibrary;
  * another launcher's name, a {@link StandIn} has that launcher's.
  */
 class Conventions {
-    static final Conventions OWN = new Conventions();
+    static final Conventions OWN = new Conventions(Optional::empty);
+
+    private final Supplier<Optional<StandIn>> programsOwn;
+
+    /** Finding the programs' own launcher reads their files, so it is only asked for where it matters. */
+    Conventions(Supplier<Optional<StandIn>> programsOwn) {
+        this.programsOwn = programsOwn;
+    }
 
     /** The library whose launcher is being replaced. */
     Optional<MpiLibrary> replaced() {
@@ -29,14 +37,9 @@ class Conventions {
         return environment;
     }
 
-    /** The options in the launcher's own files. */
-    List<Given> defaults(Environment environment) {
-        return List.of();
-    }
-
-    /** The line with each option where this launcher takes it to belong. */
-    CommandLine scoped(CommandLine line) {
-        return line;
+    /** Whose habits it has in binding. */
+    Dialect dialect() {
+        return Dialect.JLAUNCH;
     }
 
     MapRequest.Numbering spanNumbering() {
@@ -47,12 +50,13 @@ class Conventions {
      * In a job, a file of bare names stands for those hosts with all their slots. The ranks go round them one at a
      * time, as under Hydra, unless the program's own launcher would fill one host after another.
      */
-    MapRequest map(Asked asked, Options options, List<CommandLine.Segment> segments) {
+    MapRequest map(Asked asked) {
         MapRequest request = map(asked, Conventions::sized);
         boolean goRound = request.perNode() == 0
                 && request.hosts().size() > 1
                 && isBareFile(asked.hosts())
-                && StandIn.ofPrograms(options, segments)
+                && programsOwn
+                        .get()
                         .filter(own -> own.fillsBareHosts(asked.hosts().source()))
                         .isEmpty();
         return goRound ? request.withRules(request.rules().dealing(0, true)) : request;

@@ -33,7 +33,16 @@ final class HostOptions {
     record Program(int ranks, Listed hosts) {}
 
     /** All that was asked for. */
-    record Asked(List<Program> programs, Listed hosts, MapRequest.Rules rules, boolean saysOversubscribe) {}
+    record Asked(
+            List<Program> programs,
+            Listed hosts,
+            MapRequest.Rules rules,
+            boolean saysOversubscribe,
+            boolean threadsAsCores) {
+        boolean namesHosts() {
+            return !hosts.entries.isEmpty() || programs.stream().anyMatch(program -> !program.hosts.entries.isEmpty());
+        }
+    }
 
     final MapBy mapBy;
     final Optional<RankFile> rankFile;
@@ -95,9 +104,14 @@ final class HostOptions {
         Listed hosts = inSequence && mapBy.file().isPresent()
                 ? new Listed(Source.HOST_FILE, read(mapBy.file().get()))
                 : forAll(options);
-        Asked asked = new Asked(programs, hosts, rules(perNode), saysOversubscribe());
+        Asked asked = new Asked(
+                programs,
+                hosts,
+                rules(perNode),
+                saysOversubscribe(),
+                mapBy.inNode().orElse("").contains("hwtcpus"));
         if (rankFile.isEmpty() && !inSequence) {
-            return conventions.map(asked, options, segments);
+            return conventions.map(asked);
         }
         MapRequest literal = Conventions.map(
                         asked,

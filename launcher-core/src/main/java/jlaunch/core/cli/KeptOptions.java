@@ -26,7 +26,10 @@ public final class KeptOptions {
                 words.addAll(List.of(given.spelled(), new File(given.value()).getAbsolutePath()));
             } else if (option.namesHosts() || option.isAboutProxies()) {
                 words.addAll(given.words());
-            } else if (option != Option.KEEP && option != Option.VERBOSE && option != Option.OVERSUBSCRIBE) {
+            } else if (option != Option.KEEP
+                    && option != Option.VERBOSE
+                    && option != Option.OVERSUBSCRIBE
+                    && option != Option.DROP_IN) {
                 throw LaunchException.input(
                         given.spelled() + " does not go with --keep; give it to the launches inside");
             }

@@ -1,9 +1,11 @@
 package jlaunch.core.cli;
 
 import java.util.List;
+import java.util.function.Supplier;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.Version;
+import jlaunch.control.protocol.Caller;
 
 /**
  * A command line of {@code jlaunch} itself, and the mode that it asks for. Options that do not go with that mode have been
@@ -30,9 +32,26 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
         return new ModeLine(kindOf(options, !line.segments().isEmpty()), line, options);
     }
 
+    /** With {@code --drop-in}, a launch or a question for the version as the replaced launcher would read it. */
+    public ModeLine standingIn(Supplier<Caller> caller) {
+        boolean concerned = kind == Kind.LAUNCH || kind == Kind.EXPLAIN || options.has(Option.VERSION);
+        if (!concerned || !options.has(Option.DROP_IN)) {
+            return this;
+        }
+        CommandLine theirs = StandIns.read(line, caller.get());
+        return new ModeLine(
+                kind,
+                theirs,
+                Apps.seeingOwnVariables(theirs.global(), theirs.global().environment()));
+    }
+
     /** What {@code --help} or {@code --version} prints. */
     public String help() {
-        return options.value(Option.HELP, Help::text).orElse("jlaunch " + Version.NUMBER + "\n");
+        String replaced = options.conventions()
+                .replaced()
+                .map(library -> "in place of " + library.family().launcherVersion(library) + "\n")
+                .orElse("");
+        return options.value(Option.HELP, Help::text).orElse("jlaunch " + Version.NUMBER + "\n" + replaced);
     }
 
     /** The first program and its arguments, if there is one. */

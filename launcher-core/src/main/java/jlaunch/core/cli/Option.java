@@ -172,6 +172,7 @@ public enum Option {
     FAIL_FAST(MANY, "--fail-fast", "", "end all tasks when one has failed"),
     KEEP(MANY, "--keep", "", "run PROGRAM, a script or shell, with the proxies kept for each jlaunch inside it"),
 
+    DROP_IN(MODES, "--drop-in", "", "take the defaults of the program's own launcher, as mpirun and mpiexec do"),
     EXPLAIN(MODES, "--explain", "[json]", "print the plan and start no rank"),
     DOCTOR(MODES, "--doctor", "[json]", "check the nodes' fabrics and limits"),
     COMPARE_SSH(MODES, "--compare-ssh", "", "with --doctor in a batch job: compare with an ssh login"),

@@ -2,13 +2,17 @@ package jlaunch.core.cli;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
 import jlaunch.core.cli.Options.Given;
+import jlaunch.core.site.Site;
 
 /** Files that hold options: config files, Hydra's defaults, and Open MPI's tuning files. */
 final class OptionFiles {
@@ -32,6 +36,25 @@ final class OptionFiles {
         }
     }
 
+    /** The defaults from the site files and {@code HYDRA_CONFIG_FILE}, the weakest first. */
+    static List<Given> defaults(Site site, Environment environment) {
+        List<Given> options = new ArrayList<>();
+        for (Site.Defaults defaults : site.defaults()) {
+            try {
+                options.addAll(defaults(ShellWords.split(defaults.text()), defaults.origin()));
+            } catch (LaunchException e) {
+                throw e.at(defaults.origin());
+            }
+        }
+        namedForHydra(environment).map(OptionFiles::defaults).ifPresent(options::addAll);
+        return options;
+    }
+
+    /** Hydra, too, passes over a file that is missing. */
+    static Optional<String> namedForHydra(Environment environment) {
+        return environment.get("HYDRA_CONFIG_FILE").filter(path -> new File(path).exists());
+    }
+
     /** A file of options that hold unless the command line or a variable says otherwise. */
     static List<Given> defaults(String path) {
         List<Given> options = new ArrayList<>();
@@ -40,7 +63,7 @@ final class OptionFiles {
     }
 
     /** {@code origin} goes before an option's name in later messages. */
-    static List<Given> defaults(List<String> words, String origin) {
+    private static List<Given> defaults(List<String> words, String origin) {
         List<Given> options = new ArrayList<>();
         for (Given given : CommandLine.options(words, true)) {
             Option option = given.option();

@@ -95,10 +95,9 @@ public final class Options {
         return weaker.isEmpty() ? this : new Options(given, environment, joined(weaker, defaults), conventions);
     }
 
-    /** As another launcher reads them, with the variables and files that it goes by. */
+    /** As another launcher reads them, with the variables that it goes by. */
     Options readBy(Conventions other) {
-        List<Given> below = joined(defaults, other.defaults(environment));
-        return new Options(given, other.variables(environment), below, other);
+        return new Options(given, other.variables(environment), defaults, other);
     }
 
     private static List<Given> joined(List<Given> first, List<Given> second) {

@@ -2,6 +2,7 @@ package jlaunch.core.cli;
 
 import com.google.common.base.Splitter;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -35,7 +36,7 @@ public final class Requests {
     /** How to reach the nodes. {@code hosts} are those for all launches. */
     public static ClusterRequest cluster(
             Options given, Environment environment, Site site, String program, List<HostEntry> hosts) {
-        Options options = withDefaults(given);
+        Options options = given.withDefaults(OptionFiles.defaults(site, given.environment()));
         String network =
                 options.value(Option.INTERFACE).or(site::controlInterface).orElse("");
         String remotePath =
@@ -72,12 +73,17 @@ public final class Requests {
         if (line.segments().isEmpty()) {
             throw LaunchException.input("no program was given; try: jlaunch -n 4 ./app, or jlaunch --help");
         }
-        Options options = withDefaults(
-                Apps.seeingOwnVariables(line.global(), line.global().environment()));
+        Environment variables = line.global().environment();
+        Options options =
+                Apps.seeingOwnVariables(line.global(), variables).withDefaults(OptionFiles.defaults(site, variables));
+        if (options.conventions().replaced().isEmpty()) {
+            options = options.readBy(new Conventions(() -> StandIns.ofPrograms(line, caller)));
+        }
         options.environment().asMap().forEach(PeerSettings::check);
-        List<App> apps = line.segments().stream()
-                .map(segment -> Apps.of(options, segment, caller))
-                .toList();
+        List<App> apps = new ArrayList<>();
+        for (CommandLine.Segment segment : line.segments()) {
+            apps.add(Apps.of(options, segment, caller));
+        }
         Layout layout = Layout.read(options, line.segments());
         options.value(Option.MPI, name -> MpiDetector.detect("", caller.environment(), Optional.of(name)));
         return new LaunchRequest(
@@ -94,15 +100,6 @@ public final class Requests {
                         options.value(Option.FABRIC, Fabric::named),
                         !options.isOn(Option.NO_TUNING)),
                 supervision(options));
-    }
-
-    /** The options over the defaults in files. */
-    private static Options withDefaults(Options options) {
-        return options.withDefaults(options.environment()
-                .get("HYDRA_CONFIG_FILE")
-                .filter(path -> new File(path).exists()) // Hydra, too, passes over one that is missing.
-                .map(OptionFiles::defaults)
-                .orElse(List.of()));
     }
 
     private static LaunchRequest.Supervision supervision(Options options) {

@@ -7,9 +7,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import jlaunch.api.Environment;
+import jlaunch.control.binding.Dialect;
 import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.core.cli.HostOptions.Asked;
 import jlaunch.core.cli.HostOptions.Listed;
+import jlaunch.core.cli.Options.Given;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.mpi.MpiLibrary;
@@ -25,17 +27,23 @@ abstract class StandIn extends Conventions {
 
     /** {@code foreignVariables} are the patterns of other launchers' variables, which this one does not read. */
     StandIn(MpiLibrary library, List<String> foreignVariables) {
+        super(Optional::empty);
         this.library = library;
         this.foreignVariables = foreignVariables;
     }
 
-    /** That of the programs' library, if any is known. */
-    static Optional<StandIn> ofPrograms(Options options, List<CommandLine.Segment> segments) {
-        return Optional.empty();
+    @Override
+    final Dialect dialect() {
+        return library.family().launcher(library.major());
     }
 
-    /** The words of its version, by which tools tell one library from another. */
-    abstract String versionWords();
+    /** The options in the launcher's own files. */
+    List<Given> defaults(CommandLine line) {
+        return List.of();
+    }
+
+    /** The line with each option where this launcher takes it to belong. */
+    abstract CommandLine scoped(CommandLine line);
 
     /** Whether it gives a host without a count more than one rank in turn. */
     abstract boolean fillsBareHosts(HostOptions.Source source);
@@ -61,6 +69,11 @@ abstract class StandIn extends Conventions {
         }
         MapRequest shared = request.withHosts(request.withPrograms(named, 0).allHosts());
         return named.size() == 1 ? shared.mapProgramsHosts(_ -> List.of()) : shared;
+    }
+
+    /** How many hardware threads this process may use. */
+    static int threads() {
+        return Self.affinity().cardinality();
     }
 
     /** How many cores this process may use. */

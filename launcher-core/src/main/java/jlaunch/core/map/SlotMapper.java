@@ -1,5 +1,7 @@
 package jlaunch.core.map;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,11 +10,12 @@ import jlaunch.api.LaunchException;
 
 /**
  * Counts out ranks as Open MPI does. A host has one stock of slots, however often it is listed and for however many
- * programs; each program starts again at the first host with a slot left; and ranks beyond the slots are spread evenly.
+ * programs; a program starts on the last host of the one before, if that has a slot left; and ranks beyond the slots are spread evenly.
  */
 final class SlotMapper {
     private final MapRequest.Rules rules;
     private final Map<String, Integer> used = new HashMap<>();
+    private String bookmark = "";
 
     SlotMapper(MapRequest.Rules rules) {
         this.rules = rules;
@@ -27,7 +30,7 @@ final class SlotMapper {
 
     /** By host, in order, its share of a program's ranks. */
     Map<String, Integer> deal(int ranks, List<HostEntry> listed) {
-        List<HostEntry> hosts = HostEntry.oncePerHost(listed);
+        List<HostEntry> hosts = fromBookmark(HostEntry.oncePerHost(listed));
         boolean fits = ranks <= hosts.stream().mapToLong(this::room).sum();
         if (!fits && rules.perNode() > 0) {
             throw LaunchException.input(
@@ -57,8 +60,19 @@ final class SlotMapper {
         for (int i = 0; i < counts.length; i++) {
             shares.put(hosts.get(i).host(), counts[i]);
             used.merge(hosts.get(i).host(), counts[i], Integer::sum);
+            bookmark = counts[i] > 0 ? hosts.get(i).host() : bookmark;
         }
         return shares;
+    }
+
+    private List<HostEntry> fromBookmark(List<HostEntry> hosts) {
+        int last = hosts.stream().map(HostEntry::host).toList().indexOf(bookmark);
+        List<HostEntry> rotated = new ArrayList<>(hosts);
+        if (last >= 0) {
+            Collections.rotate(
+                    rotated, used.getOrDefault(bookmark, 0) < hosts.get(last).slots() ? -last : -last - 1);
+        }
+        return rotated;
     }
 
     private int room(HostEntry host) {

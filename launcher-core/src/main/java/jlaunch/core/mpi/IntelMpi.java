@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import jlaunch.control.binding.Dialect;
 import jlaunch.control.protocol.Fabric;
 
 /** Intel MPI. Up to 2018 it has fabrics of its own; later it runs on libfabric, and through that on UCX. */
@@ -48,6 +49,21 @@ final class IntelMpi extends MpiFamily {
     OptionalInt guess(String text) {
         boolean named = text.contains("impi") || text.contains("intelmpi") || text.contains("intel-mpi");
         return named ? OptionalInt.of(versionIn(text)) : OptionalInt.empty();
+    }
+
+    @Override
+    public Dialect launcher(int major) {
+        return Dialect.INTEL;
+    }
+
+    @Override
+    public String launcherVersion(MpiLibrary mpi) {
+        return "the Intel(R) MPI Library's mpiexec";
+    }
+
+    @Override
+    String infoProgram() {
+        return "IMB-MPI1";
     }
 
     @Override

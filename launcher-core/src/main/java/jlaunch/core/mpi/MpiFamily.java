@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import jlaunch.api.Environment;
+import jlaunch.control.binding.Dialect;
 import jlaunch.control.protocol.Fabric;
 
 /**
@@ -77,6 +79,39 @@ public abstract class MpiFamily {
     void inspect(Inspection inspection) {
         Ucx.inspect(inspection);
         Libfabric.inspect(inspection);
+    }
+
+    // Its launcher
+
+    /** Whose habits its launcher has, in this version or in 0 for an unknown one. */
+    public Dialect launcher(int major) {
+        return Dialect.HYDRA;
+    }
+
+    /** The words of its launcher's {@code --version} by which tools tell the libraries apart. */
+    public String launcherVersion(MpiLibrary mpi) {
+        return "HYDRA, of " + mpi.label();
+    }
+
+    /** A program that is installed beside its launcher, and as a rule links the library. */
+    String infoProgram() {
+        return "mpichversion";
+    }
+
+    /** Whether a file of this name can be its launcher, in a directory that several libraries share. */
+    boolean mayOwnLauncher(String name) {
+        return true;
+    }
+
+    /** The directory of its launcher's files. */
+    public Optional<String> configuration(MpiLibrary mpi, Environment environment) {
+        return mpi.path().map(file -> directoryBeside(SharedLibraries.directoryOf(file), "/etc/mpich"));
+    }
+
+    /** The {@code etc} of the prefix that holds these libraries, or Debian's place for it. */
+    static String directoryBeside(String libraries, String onDebian) {
+        boolean debian = libraries.startsWith("/usr/lib/") || libraries.startsWith("/lib/");
+        return debian ? onDebian : libraries.substring(0, Math.max(0, libraries.lastIndexOf('/'))) + "/etc";
     }
 
     // Starting

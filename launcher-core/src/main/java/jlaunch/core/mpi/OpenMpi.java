@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import jlaunch.api.Environment;
+import jlaunch.control.binding.Dialect;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
@@ -44,7 +45,7 @@ final class OpenMpi extends MpiFamily {
         } else {
             super.inspect(inspection);
         }
-        readParameters(inspection, directory);
+        readParameters(inspection);
     }
 
     /** A component is a file of its own, or is linked into the library. */
@@ -77,13 +78,9 @@ final class OpenMpi extends MpiFamily {
     }
 
     /** From the file that yields to all others to the one that yields to none. */
-    private static void readParameters(Inspection inspection, Optional<String> libraries) {
+    private void readParameters(Inspection inspection) {
         Environment environment = inspection.environment();
-        Optional<String> etc = environment
-                .get("OPAL_SYSCONFDIR")
-                .or(() -> environment.get("OPAL_PREFIX").map(prefix -> prefix + "/etc"))
-                .or(() -> libraries.map(OpenMpi::configurationBeside))
-                .or(() -> environment.get("MPI_HOME").map(home -> home + "/etc"));
+        Optional<String> etc = configuration(inspection.mpi(), environment);
         Optional<String> named =
                 environment.get(MCA + "mca_base_param_files").or(() -> environment.get(MCA + "mca_param_files"));
         if (named.isEmpty()) {
@@ -96,14 +93,52 @@ final class OpenMpi extends MpiFamily {
             inspection.read(file, MCA, true);
         }
         etc.ifPresent(directory -> inspection.read(directory + "/openmpi-mca-params-override.conf", MCA, true));
+        if (inspection.mpi().major() >= 5) { // Its launcher's own.
+            etc.ifPresent(directory -> inspection.read(directory + "/prte-mca-params.conf", "PRTE_MCA_", false));
+            inspection.readPersonal(".prte/mca-params.conf", "PRTE_MCA_");
+        }
     }
 
     private static String configurationBeside(String libraries) {
         if (libraries.startsWith("/usr/lib64/openmpi")) { // Red Hat's.
             return Inspection.exists("/etc/openmpi-aarch64") ? "/etc/openmpi-aarch64" : "/etc/openmpi-x86_64";
         }
-        boolean debian = libraries.startsWith("/usr/lib/") || libraries.startsWith("/lib/");
-        return debian ? "/etc/openmpi" : libraries.substring(0, Math.max(0, libraries.lastIndexOf('/'))) + "/etc";
+        return directoryBeside(libraries, "/etc/openmpi");
+    }
+
+    @Override
+    public Optional<String> configuration(MpiLibrary mpi, Environment environment) {
+        return environment
+                .get("OPAL_SYSCONFDIR")
+                .or(() -> environment.get("OPAL_PREFIX").map(prefix -> prefix + "/etc"))
+                .or(() -> mpi.path().map(SharedLibraries::directoryOf).map(OpenMpi::configurationBeside))
+                .or(() -> environment.get("MPI_HOME").map(home -> home + "/etc"));
+    }
+
+    @Override
+    public Dialect launcher(int major) {
+        return major > 0 && major < 5 ? Dialect.OPEN_MPI_4 : Dialect.OPEN_MPI_5;
+    }
+
+    @Override
+    public String launcherVersion(MpiLibrary mpi) {
+        return ("mpirun (Open MPI) "
+                        + mpi.path()
+                                .flatMap(path -> LibraryFile.ask(
+                                        path, file -> Optional.of(file.elf().constant("ompi_version_string"))))
+                                .filter(version -> LibraryFile.leadingNumber(version) > 0)
+                                .orElse(mpi.major() == 0 ? "" : Integer.toString(mpi.major())))
+                .strip();
+    }
+
+    @Override
+    String infoProgram() {
+        return "ompi_info";
+    }
+
+    @Override
+    boolean mayOwnLauncher(String name) {
+        return !name.contains("hydra") && !name.contains("mpich");
     }
 
     @Override

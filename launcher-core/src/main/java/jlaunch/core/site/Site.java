@@ -15,15 +15,21 @@ import jlaunch.core.mpi.MpiLibrary;
  *
  * @param files the files that were read, in order
  * @param groups named sets of hosts, in lower case
+ * @param defaults for the options that a launch does not give; a later one wins
  */
 public record Site(
         List<String> files,
         Optional<String> launcher,
         Optional<String> controlInterface,
         Map<String, Set<String>> groups,
-        List<Rule> rules) {
+        List<Rule> rules,
+        List<Defaults> defaults) {
 
-    public static final Site NONE = new Site(List.of(), Optional.empty(), Optional.empty(), Map.of(), List.of());
+    public static final Site NONE =
+            new Site(List.of(), Optional.empty(), Optional.empty(), Map.of(), List.of(), List.of());
+
+    /** Options as they would be typed, and the file and line that they are from. */
+    public record Defaults(String origin, String text) {}
 
     /** A family, and the versions from {@code oldest} to {@code newest}. */
     public record MpiRange(MpiFamily family, int oldest, int newest) {

@@ -26,8 +26,8 @@ final class SiteYaml {
     private static final int VERSION = 1;
     private static final int MAX_RULES = 1000;
     private static final int MAX_MPI_VERSION = 9999;
-    private static final List<String> FILE_KEYS =
-            List.of("version", "launcher", "control-interface", "fabrics", "ports", "env", "groups", "rules");
+    private static final List<String> FILE_KEYS = List.of(
+            "version", "launcher", "control-interface", "fabrics", "ports", "env", "groups", "rules", "defaults");
     private static final List<String> RULE_KEYS =
             List.of("group", "hosts", "mpi", "fabrics", "ports", "env", "node-env", "reason");
     private static final CharMatcher NAME = CharMatcher.inRange('a', 'z')
@@ -51,7 +51,8 @@ final class SiteYaml {
         files.add(file.name());
         Optional<YamlValue> root = YamlValue.parse(file);
         if (root.isEmpty()) {
-            return new Site(files, before.launcher(), before.controlInterface(), groups, before.rules());
+            return new Site(
+                    files, before.launcher(), before.controlInterface(), groups, before.rules(), before.defaults());
         }
         // The version comes first: a later format's keys are not mistakes.
         field(root.get().entries(Ascii::toLowerCase), "version").ifPresent(SiteYaml::checkVersion);
@@ -69,12 +70,18 @@ final class SiteYaml {
             }
             rules.add(rule(item.position(), item.fields(RULE_KEYS)));
         }
+        List<Site.Defaults> defaults = new ArrayList<>(before.defaults());
+        for (YamlValue item : field(fields, "defaults").map(YamlValue::items).orElse(List.of())) {
+            defaults.add(new Site.Defaults(
+                    item.position(), String.join(" ", item.text().lines().toList())));
+        }
         return new Site(
                 files,
                 word(fields, "launcher").or(before::launcher),
                 word(fields, "control-interface").or(before::controlInterface),
                 groups,
-                rules);
+                rules,
+                defaults);
     }
 
     private static void checkVersion(YamlValue value) {

@@ -22,9 +22,13 @@ public final class Typed {
     }
 
     public static LaunchRequest request(String line, Map<String, String> variables) {
+        return request(line, variables, Site.NONE);
+    }
+
+    public static LaunchRequest request(String line, Map<String, String> variables, Site site) {
         Environment environment = Environment.of(variables);
         Caller caller = new Caller(environment, "head", "/work", 0, Collections.nCopies(Limit.values().length, 0L));
-        return Requests.launch(CommandLine.parse(ShellWords.split(line), environment), caller, Site.NONE);
+        return Requests.launch(CommandLine.parse(ShellWords.split(line), environment), caller, site);
     }
 
     /** The host of each rank, with blanks between. */
