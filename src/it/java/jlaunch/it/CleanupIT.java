@@ -45,7 +45,7 @@ class CleanupIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"KEPT", "SSH", "SLURM", "SGE"})
+    @EnumSource(names = {"KEPT", "KEPT_WITH_JVM", "SSH", "SLURM", "SGE"})
     void aKilledProxyTakesItsRanksAlongAndFailsTheLaunch(Place place) {
         Result result = place.run(FAMILY + """
                 jlaunch -n 3 ./family 'await all_ready; ((PMI_RANK == 1)) && kill -KILL $PPID; sleep 600'

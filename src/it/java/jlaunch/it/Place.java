@@ -11,6 +11,7 @@ public enum Place implements Shell {
     ONE_NODE(new LocalShell()),
     PRETEND_NODES(Site.FORK),
     KEPT(kept(Site.FORK)),
+    KEPT_WITH_JVM(keptWithJvm(Site.FORK)),
     SSH(Site.SSH),
     SLURM(Site.SLURM),
     SGE(Site.SGE);
@@ -39,5 +40,10 @@ public enum Place implements Shell {
     /** Runs each script inside {@code jlaunch --keep}. */
     static Shell kept(Shell site) {
         return (script, limit) -> site.run("jlaunch --keep bash " + Stage.save(script), limit);
+    }
+
+    /** The same, as on a kernel that does not let the keeper take launches over. */
+    static Shell keptWithJvm(Shell site) {
+        return kept(site).after("unset JLAUNCH_KEPT_DESK");
     }
 }

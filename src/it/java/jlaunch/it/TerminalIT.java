@@ -7,7 +7,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A user at an interactive bash in a real terminal, which tmux provides. */
 class TerminalIT {
-    private static final String TERMINAL = """
+    static final String TERMINAL = """
             terminal() { tmux -S ../tmux "$@"; }
             trap 'terminal capture-pane -p; terminal kill-server' EXIT
             terminal -f /dev/null new-session -d -x 200 -y 100 'PS1="ready> " exec bash --norc'

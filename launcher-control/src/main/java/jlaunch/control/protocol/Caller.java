@@ -21,13 +21,19 @@ public record Caller(Environment environment, String hostName, String directory,
     public static Caller current(Environment environment) {
         int umask = Self.umask(0077);
         Self.umask(umask);
+        return of(Self.pid(), environment, Self.directory(), umask);
+    }
+
+    /** With the limits of a process on this machine. */
+    public static Caller of(int pid, Environment environment, String directory, int umask) {
         List<Long> limits = new ArrayList<>();
         for (Limit limit : Limit.values()) {
+            Limit.Bounds bounds = limit.of(pid);
             // The kernel sizes these two by each machine's memory; a user who left them alone did not choose them.
-            boolean sizedByNode = (limit == Limit.NPROC || limit == Limit.SIGPENDING) && limit.soft() == limit.hard();
-            limits.add(sizedByNode || limit == Limit.MEMLOCK ? HIGHEST_ALLOWED : limit.soft());
+            boolean sizedByNode = (limit == Limit.NPROC || limit == Limit.SIGPENDING) && bounds.soft() == bounds.hard();
+            limits.add(sizedByNode || limit == Limit.MEMLOCK ? HIGHEST_ALLOWED : bounds.soft());
         }
-        return new Caller(environment, Self.hostName(), Self.directory(), umask, limits);
+        return new Caller(environment, Self.hostName(), directory, umask, limits);
     }
 
     public Caller withEnvironment(Environment changed) {

@@ -33,7 +33,7 @@ public interface Cluster extends Nodes {
     void lendStdin(int job, int fd);
 
     /** Frees the slots of a job that has only output left. */
-    default void release(int job) {}
+    void release(int job);
 
     /** Takes a job out, and frees its slots. */
     void leave(int job);

@@ -10,11 +10,15 @@ import jlaunch.core.cli.Apps;
 import jlaunch.core.cli.CommandLine;
 import jlaunch.core.cli.ModeLine;
 import jlaunch.core.cli.Requests;
+import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Resources;
+import jlaunch.core.cluster.Scheduler;
 import jlaunch.core.doctor.Doctor;
 import jlaunch.core.keep.Keeper;
+import jlaunch.core.keep.KeptCluster;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
+import jlaunch.core.mode.SingleLaunch;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
@@ -102,6 +106,21 @@ public final class Main {
                 frontend.resources(asked.options(), caller, site, request.map().allHosts());
         return asked.kind() == ModeLine.Kind.EXPLAIN
                 ? new Explain(frontend, request, resources.get(), asked.options())
-                : new SingleLaunch(frontend, request, resources);
+                : new SingleLaunch(frontend, request, () -> clusterFor(frontend, request, resources));
+    }
+
+    /** The proxies of a {@code --keep} around this launch, or else its own. */
+    private static Cluster clusterFor(Frontend frontend, LaunchRequest request, Supplier<Resources> resources) {
+        return KeptCluster.attach(
+                        frontend.loop(),
+                        frontend.invocation().environment(),
+                        frontend.console().streams().in())
+                .orElseGet(() -> {
+                    Resources found = resources.get();
+                    return frontend.open(
+                            found,
+                            Scheduler.alone(found.pool()),
+                            request.supervision().verbose());
+                });
     }
 }

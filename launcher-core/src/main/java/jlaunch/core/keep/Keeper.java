@@ -47,7 +47,8 @@ public final class Keeper implements Mode {
     private final Resources resources;
     private final String socketName = "jlaunch-kept-" + HexFormat.of().formatHex(Self.randomBytes(12));
     private final int listener = Sockets.listenLocal(socketName);
-    private final Set<Guest> guests = new HashSet<>();
+    private final Set<Attached> launches = new HashSet<>();
+    private final Attached.Register register = new Register();
     private int pid;
     private OptionalInt status = OptionalInt.empty();
     private int endingSignal = Signals.TERM;
@@ -89,7 +90,10 @@ public final class Keeper implements Mode {
         }
         frontend.console().clearStatus();
         loop.watch(listener, () -> accept(cluster));
-        Environment environment = caller.environment().with(KeptCluster.VARIABLE, socketName + "@" + Self.hostName());
+        String name = socketName + "@" + Self.hostName();
+        Desk desk = new Desk(frontend, cluster, name, caller.umask(), register);
+        Environment environment =
+                caller.environment().with(KeptCluster.VARIABLE, name).with(Desk.VARIABLE, desk.address());
         Spawn spawn = new Spawn(Spawn.encode(environment.asMap()));
         Fd.Pair lifeline = Fd.pipeToChild();
         spawn.give(LIFELINE_FD, lifeline.theirs());
@@ -109,24 +113,13 @@ public final class Keeper implements Mode {
     private void commandEnded(Children.Exit exit) {
         status = OptionalInt.of(exit.status());
         int signal = Signals.endsJobs(exit.signal()) ? exit.signal() : endingSignal;
-        List.copyOf(guests).forEach(guest -> guest.dismiss(signal));
+        List.copyOf(launches).forEach(launch -> launch.dismiss(signal));
         endIfAlone();
     }
 
     private void endIfAlone() {
-        if (guests.isEmpty()) {
+        if (launches.isEmpty()) {
             status.ifPresent(frontend::end);
-        }
-    }
-
-    private void admit(OwnCluster cluster, int socket, int stdin) {
-        Guest guest = new Guest(loop, cluster, socket, stdin, gone -> {
-            guests.remove(gone);
-            endIfAlone();
-        });
-        guests.add(guest);
-        if (status.isPresent()) {
-            guest.dismiss(endingSignal);
         }
     }
 
@@ -140,7 +133,9 @@ public final class Keeper implements Mode {
     @Override
     public boolean signal(int signal) {
         if (signal == Signals.STOP || signal == Signals.CONT) { // Stopped with them, it could not pass on their word.
-            guests.forEach(guest -> guest.signal(signal));
+            launches.forEach(launch -> launch.signalRanks(signal));
+        } else if (status.isPresent() && Signals.endsJobs(signal)) {
+            List.copyOf(launches).forEach(launch -> launch.hurry(signal));
         } else if (pid > 0 && status.isEmpty() && !isFromTerminal(signal)) {
             Signals.send(pid, signal);
         }
@@ -163,11 +158,27 @@ public final class Keeper implements Mode {
                 int stdin = Sockets.receiveDescriptor(socket);
                 if (stdin >= 0) {
                     greeting[0].release();
-                    admit(cluster, socket, stdin);
+                    register.checkIn(new Guest(loop, cluster, socket, stdin, register));
                 } else if (stdin != -Errno.EAGAIN) {
                     greeting[0].close();
                 }
             });
+        }
+    }
+
+    private final class Register implements Attached.Register {
+        @Override
+        public void checkIn(Attached launch) {
+            launches.add(launch);
+            if (status.isPresent()) {
+                launch.dismiss(endingSignal);
+            }
+        }
+
+        @Override
+        public void checkOut(Attached launch) {
+            launches.remove(launch);
+            endIfAlone();
         }
     }
 }

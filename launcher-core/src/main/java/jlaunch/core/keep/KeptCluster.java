@@ -30,7 +30,7 @@ public final class KeptCluster implements Cluster, Channel.Listener {
     /** Holds the keeper's socket and host: {@code NAME@HOST}. */
     static final String VARIABLE = "JLAUNCH_KEPT";
 
-    private static final String GONE = "the jlaunch --keep around this launch has ended";
+    static final String GONE = "the jlaunch --keep around this launch has ended";
 
     private record Placing(Consumer<Grant> granted, Consumer<LaunchException> refused) {}
 
@@ -88,6 +88,11 @@ public final class KeptCluster implements Cluster, Channel.Listener {
         Encoder out = Guest.frame(KeptMessage.COMMAND).rising(to);
         command.write(out);
         channel.send(out.toBytes());
+    }
+
+    @Override
+    public void release(int unused) {
+        channel.send(Guest.frame(KeptMessage.RELEASE).toBytes());
     }
 
     @Override

@@ -11,6 +11,8 @@ enum KeptMessage {
     LEND_STDIN,
     /** To the keeper: nodes, and a command for them. */
     COMMAND,
+    /** To the keeper: only output is left, so the slots are free. */
+    RELEASE,
     /** From the keeper: a ticket and its grant. */
     GRANTED,
     /** From the keeper: a ticket, whether the fault is the user's, and why. */

@@ -18,6 +18,7 @@ import jlaunch.core.map.HostEntry;
 import jlaunch.core.output.Console;
 import jlaunch.core.site.Site;
 import jlaunch.platform.io.Children;
+import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.Join;
@@ -40,6 +41,8 @@ public final class Frontend {
     private final Children children;
     private final Console console;
     private final List<Consumer<Runnable>> closers = new ArrayList<>();
+    private final Deadline lastLines;
+    private Runnable onFinished = () -> {};
     private IntConsumer onSignal = _ -> {};
     private long signalsSeen;
     private OptionalInt status = OptionalInt.empty();
@@ -48,6 +51,7 @@ public final class Frontend {
         this.invocation = invocation;
         this.loop = loop;
         this.children = children;
+        lastLines = new Deadline(loop);
         console = new Console(loop, streams);
     }
 
@@ -67,24 +71,49 @@ public final class Frontend {
         return console;
     }
 
-    /** Runs a mode to its end, and returns the exit status. */
+    /** Runs a mode to its end as this process's own, and returns the exit status. */
     public int run(Mode mode) {
+        begin(mode, loop::stop);
+        trapSignals();
+        loop.run();
+        if (diesOfInterrupt()) {
+            Signals.sufferDefault(Signals.INT);
+        }
+        return status();
+    }
+
+    /** Starts a mode on a loop that another runs. The action runs when it has ended and its last lines are out. */
+    public void begin(Mode mode, Runnable action) {
+        onFinished = action;
         mode.start();
         onSignal = signal -> {
             if (!mode.signal(signal) && Signals.endsJobs(signal)) {
                 end(128 + signal);
             }
         };
-        trapSignals();
-        loop.run();
-        return finish(status.orElseThrow());
+    }
+
+    /** Takes a signal to the caller. */
+    public void signal(int signal) {
+        signalsSeen |= 1L << signal;
+        onSignal.accept(signal);
+    }
+
+    /** The exit status of a mode that has ended. */
+    public int status() {
+        return status.orElseThrow();
+    }
+
+    /** Whether the caller is to die of SIGINT: a shell only leaves its loop for a command that died of the Ctrl-C. */
+    public boolean diesOfInterrupt() {
+        return status() == 128 + Signals.INT && (signalsSeen & 1L << Signals.INT) != 0;
     }
 
     /** Ends the mode. Only the first call counts. */
     public void end(int exitStatus) {
         if (status.isEmpty()) {
             status = OptionalInt.of(exitStatus);
-            Join all = new Join(closers.size() + 1, loop::stop);
+            Join all = new Join(closers.size() + 1, this::writeLastLines);
             closers.forEach(closer -> closer.accept(all));
             loop.post(all);
         }
@@ -135,31 +164,30 @@ public final class Frontend {
         List<Integer> signals = new ArrayList<>(SignalTrap.FORWARDED);
         signals.add(Signals.TSTP);
         SignalTrap.install(loop, invocation, signals, signal -> {
-            signalsSeen |= 1L << signal;
-            onSignal.accept(signal == Signals.TSTP ? Signals.STOP : signal);
+            signal(signal == Signals.TSTP ? Signals.STOP : signal);
             if (signal == Signals.TSTP) {
                 loop.post(
                         () -> { // After the local proxy has had its turn.
                             Signals.sufferDefault(Signals.TSTP);
-                            onSignal.accept(Signals.CONT);
+                            signal(Signals.CONT);
                         });
             }
         });
     }
 
-    /** Writes out what is left, and returns the status. */
-    private int finish(int exitStatus) {
+    private void writeLastLines() {
         console.clearStatus();
-        console.flush(loop::stop);
-        onSignal = _ -> loop.stop();
-        if (signalsSeen != 0 || exitStatus == Outcome.TIMED_OUT) {
-            loop.after(LAST_LINES_MILLIS, loop::stop);
+        onSignal = _ -> finish();
+        if (signalsSeen != 0 || status() == Outcome.TIMED_OUT) {
+            lastLines.set(LAST_LINES_MILLIS, this::finish);
         }
-        loop.run();
-        // A shell only leaves its loop for a command that died of the Ctrl-C.
-        if (exitStatus == 128 + Signals.INT && (signalsSeen & 1L << Signals.INT) != 0) {
-            Signals.sufferDefault(Signals.INT);
-        }
-        return exitStatus;
+        console.flush(this::finish);
+    }
+
+    private void finish() {
+        Runnable action = onFinished;
+        onFinished = () -> {};
+        lastLines.clear();
+        action.run();
     }
 }

@@ -38,9 +38,13 @@ final class StdinPump {
     /** By chunk in flight, how many nodes have yet to take it. */
     private final Map<Long, Integer> awaited = new HashMap<>();
 
+    /** Our end closes to wake the thread, which would else keep the caller's stdin open until something came. */
+    private final Fd.Pair alarm = Fd.pipeToChild();
+
     private final boolean terminal;
     private int[] nodes;
     private long sent;
+    private boolean woken;
     private volatile boolean stopped;
 
     StdinPump(EventLoop loop, int fd, Nodes cluster, int job, int[] nodes, Consumer<String> onError) {
@@ -80,6 +84,10 @@ final class StdinPump {
 
     void stop() {
         stopped = true;
+        if (!woken) {
+            woken = true;
+            Fd.close(alarm.ours());
+        }
         room.release();
     }
 
@@ -101,11 +109,12 @@ final class StdinPump {
             loop.post(() -> send(data, errno));
         }
         Fd.close(fd);
+        Fd.close(alarm.theirs());
     }
 
     private int read(byte[] buffer) {
         while (!stopped) {
-            Fd.awaitReadable(fd, -1);
+            Fd.awaitEither(fd, alarm.theirs());
             if (Fd.isBackgroundTerminal(fd)) {
                 Uninterruptibles.sleepUninterruptibly(BACKGROUND_MILLIS, TimeUnit.MILLISECONDS);
             } else if (!stopped) {

@@ -82,6 +82,13 @@ public final class Fd {
         return Libc.fcntl.require(fd, F_DUPFD_CLOEXEC, lowest);
     }
 
+    /** Makes a descriptor lead to {@code /dev/null}, and so lets go of its file but not of its number. */
+    public static void disconnect(int fd) {
+        int nowhere = Libc.open.call(NativeBuffer.scratch("/dev/null").address(), O_RDWR | O_CLOEXEC);
+        Libc.dup3.call(nowhere, fd, O_CLOEXEC);
+        close(nowhere);
+    }
+
     public static int read(int fd, NativeBuffer buffer, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, buffer.bytes().capacity());
         return Libc.read.call(fd, buffer.address() + offset, length);
@@ -128,6 +135,13 @@ public final class Fd {
     /** Waits up to so long, or for ever with -1. */
     public static boolean awaitReadable(int fd, int millis) {
         return await(fd, POLLIN, millis);
+    }
+
+    /** Waits until either of two descriptors is readable. */
+    public static void awaitEither(int first, int second) {
+        NativeBuffer pollfds = NativeBuffer.scratch(16);
+        pollfds.bytes().putInt(0, first).putInt(4, POLLIN).putInt(8, second).putInt(12, POLLIN);
+        Libc.poll.call(pollfds.address(), 2, -1);
     }
 
     private static boolean await(int fd, int events, int millis) {

@@ -32,11 +32,11 @@ public enum Limit {
     }
 
     public long soft() {
-        return read(0);
+        return of(0).soft;
     }
 
     public long hard() {
-        return read(8);
+        return of(0).hard;
     }
 
     /** Sets this process's soft limit, which must not exceed the hard one. */
@@ -51,9 +51,13 @@ public enum Limit {
         return value == UNLIMITED ? "unlimited" : Long.toUnsignedString(value);
     }
 
-    private long read(int offset) {
+    /** The two values of a limit. */
+    public record Bounds(long soft, long hard) {}
+
+    /** This limit of a process, or for 0 of this one. */
+    public Bounds of(int pid) {
         NativeBuffer limit = NativeBuffer.scratch(16);
-        Libc.getrlimit.require(ordinal(), limit.address());
-        return limit.bytes().getLong(offset);
+        Libc.prlimit.require(pid, ordinal(), 0, limit.address());
+        return new Bounds(limit.bytes().getLong(0), limit.bytes().getLong(8));
     }
 }
