@@ -5,6 +5,8 @@ public enum Layer {
     UCX,
     /** UCX's module for verbs devices, which many packages leave out. */
     UCX_VERBS,
+    /** That module as of UCX 1.19. Before, it drops the datagrams of any RoCE v2 adapter but Mellanox's. */
+    UCX_ANY_ROCE,
     /** libfabric. */
     OFI,
     /** Its provider for verbs devices. */

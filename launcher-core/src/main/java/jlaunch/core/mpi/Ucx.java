@@ -14,6 +14,9 @@ final class Ucx {
     /** All but the adapters' transports. It has to be a list: before 1.11, {@code ^ib} leaves UCX with none. */
     private static final String WITHOUT_ADAPTERS = "self,sm,tcp,cuda,rocm,ze";
 
+    /** Symbols of libucs, whose file name is the same in every release. */
+    private static final String NEW_IN_1_19 = "ucs_netlink_route_exists";
+
     private static final String NEW_IN_1_21 = "ucs_ifname_to_ndev_index";
 
     private Ucx() {}
@@ -32,6 +35,7 @@ final class Ucx {
             inspection.add(
                     Layer.UCX_VERBS,
                     Inspection.exists(directory + "/ucx/libuct_ib.so.0") || !Inspection.exists(directory + "/ucx"));
+            inspection.add(Layer.UCX_ANY_ROCE, LibraryFile.defines(directory + "/libucs.so.0", NEW_IN_1_19));
             inspection.read(directory + "/../etc/ucx/ucx.conf", "", false);
         }
         inspection.readPersonal("ucx.conf", "");
@@ -84,6 +88,17 @@ final class Ucx {
     }
 
     static void select(Steering steering, Variables variables) {
+        Installation built = steering.mpi().installation();
+        boolean mayBeOld =
+                steering.mpi().path().isEmpty() || (built.has(Layer.UCX_VERBS) && !built.has(Layer.UCX_ANY_ROCE));
+        if (steering.fabric() == Fabric.ROCE && !steering.isMellanox() && mayBeOld) {
+            variables.set(
+                    "UCX_UD_VERBS_ETH_DGID_CHECK",
+                    "n",
+                    "UCX before 1.19 misreads this adapter's datagrams, and would drop them all",
+                    "UCX_UD_ETH_DGID_CHECK",
+                    "UCX_ETH_DGID_CHECK");
+        }
         if (steering.needed() && steering.fabric() == Fabric.TCP) {
             variables.set(TRANSPORTS, WITHOUT_ADAPTERS, steering.reason(), DEVICES);
             variables.set(

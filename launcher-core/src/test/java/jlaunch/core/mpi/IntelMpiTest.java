@@ -15,7 +15,7 @@ class IntelMpiTest {
 
     @Test
     void aNewOneKeepsItsOwnChoiceOfProviderAmongThoseForTheFabric() {
-        cluster.mpi(MpiFamilies.INTEL, 2021).nodes("n[1-2]", Cluster.softRoce());
+        cluster.mpi(MpiFamilies.INTEL, 2021, Layer.OFI).nodes("n[1-2]", Cluster.softRoce());
 
         assertThat(cluster.variables(0)).containsOnlyKeys("FI_PSM3_UUID");
         assertThat(cluster.demand(Fabric.ROCE).variables(0)).containsEntry("FI_PROVIDER", "psm3,verbs");

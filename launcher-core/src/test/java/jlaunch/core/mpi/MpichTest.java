@@ -28,6 +28,19 @@ class MpichTest {
     }
 
     @Test
+    void onlyAnOldUcxOnAnotherMakersRoceSkipsItsCheckOfDatagrams() {
+        String check = "UCX_UD_VERBS_ETH_DGID_CHECK";
+        Cluster roce = new Cluster().nodes("n[1-2]", Cluster.softRoce());
+
+        assertThat(roce.mpi(MpiFamilies.MPICH, 4, Layer.UCX, Layer.UCX_VERBS).variables(0))
+                .containsEntry(check, "n");
+        assertThat(roce.mpi(MpiFamilies.MPICH, 5, Layer.UCX, Layer.UCX_VERBS, Layer.UCX_ANY_ROCE)
+                        .variables(0))
+                .doesNotContainKey(check);
+        assertThat(cluster.variables(0)).doesNotContainKey(check);
+    }
+
+    @Test
     void onlyTheVariablesOfTheLayerInUseChooseTheFabric() {
         cluster.mpi(MpiFamilies.MVAPICH, 4, Layer.UCX, Layer.UCX_VERBS, Layer.OFI, Layer.OFI_VERBS);
 

@@ -16,8 +16,8 @@ class OpenMpiTest {
     private static final Adapter IB = adapter("mlx5_0", Fabric.INFINIBAND, ACTIVE);
     private static final Adapter ETHERNET = adapter("irdma0", Fabric.ROCE, ACTIVE);
 
-    private final Cluster version5 =
-            new Cluster().mpi(MpiFamilies.OPEN_MPI, 5, Layer.UCX, Layer.UCX_VERBS, Layer.OFI, Layer.OFI_VERBS);
+    private final Cluster version5 = new Cluster()
+            .mpi(MpiFamilies.OPEN_MPI, 5, Layer.UCX, Layer.UCX_VERBS, Layer.UCX_ANY_ROCE, Layer.OFI, Layer.OFI_VERBS);
     private final Cluster debian = new Cluster()
             .mpi(MpiFamilies.OPEN_MPI, 4, Layer.UCX, Layer.UCX_VERBS, Layer.OFI, Layer.OFI_VERBS, Layer.OPENIB)
             .installed("OMPI_MCA_pml", "^ucx")
