@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Bindings as ranks see them on this machine, which needs two CPUs, and as reported for described ones. */
 class BindingIT {
@@ -30,10 +31,130 @@ class BindingIT {
             """;
 
     @Test
-    void byDefaultNoRankIsBound() {
-        Place.ONE_NODE.run(TWO_CPUS + """
-                diff <(jlaunch -n 2 sh -c "$cpus" | sort) <(for rank in 0 1; do PMI_RANK=$rank sh -c "$cpus"; done)
-                """).succeededQuietly();
+    void byDefaultRanksDivideTheCpusUnlessTheyOrTheirThreadsAreTooMany() {
+        Result result = Place.ONE_NODE.run(TWO_CPUS + """
+                taskset -pc $first,$second $$ >/dev/null; both=$(sh -c "$cpus")
+                show() { "$@" sh -c "$cpus" | sort | cut -d' ' -f2 | sed "s/^$both$/both/; s/^$first$/first/; s/^$second$/second/" | xargs; }
+                show jlaunch -n 2; show jlaunch -n 1; show jlaunch -n 3; show jlaunch -n 2 -bind-to none
+                show env OMP_NUM_THREADS=2 jlaunch -n 2; show env I_MPI_PIN=off jlaunch -n 2
+                show jlaunch -n 1 sh -c "$cpus" : -n 1 -env OMP_NUM_THREADS 2
+                show jlaunch --keep jlaunch -n 2; show jlaunch -n 1 --cpus-per-rank 1
+                """);
+        assertThat(result.succeededQuietly().lines())
+                .containsExactly(
+                        "first second",
+                        "both",
+                        "both both both",
+                        "both both",
+                        "both both",
+                        "both both",
+                        "both both",
+                        "first second",
+                        "first");
+    }
+
+    @Test
+    void cpusPerRankFillsInTheThreadsAndRefusesTooMany() {
+        Result result = Place.ONE_NODE.run("""
+                jlaunch -n 1 --cpus-per-rank 2 printenv OMP_NUM_THREADS
+                OMP_NUM_THREADS=1 jlaunch -n 1 --cpus-per-rank 2 printenv OMP_NUM_THREADS
+                jlaunch -n 1 --cpus-per-rank 5000 -bind-to none printenv OMP_NUM_THREADS
+                jlaunch -n 2 --cpus-per-rank 5000 echo started
+                """);
+        assertThat(result.lines()).containsExactly("2", "1", "5000");
+        FailureIT.assertFailed(result, 2, "needs 10000 CPUs");
+    }
+
+    @Test
+    void aJobThatWasGrantedPartOfWhatItCanUseGetsAThreadCount() {
+        Result result = Site.qsub("-pe mpi 2").run(DESCRIBE + """
+                describe big 2 4; export JLAUNCH_SYSROOT=big
+                threads() { jlaunch "$@" sh -c 'echo ${OMP_NUM_THREADS:-unset}' | sort -u; }
+                threads; threads -bind-to none; OMP_NUM_THREADS=3 threads
+                """);
+        assertThat(result.succeededQuietly().lines()).containsExactly("1", "unset", "3");
+    }
+
+    @Test
+    void inAJobANodeTakesOnlyTheRanksThatItHasCpusFor() {
+        Result result = Site.sbatch("-N2 --ntasks-per-node=4")
+                .run("jlaunch --cpus-per-rank 2 sh -c 'echo $(hostname) $OMP_NUM_THREADS $PMI_SIZE' | sort");
+        assertThat(result.succeededQuietly().lines())
+                .containsExactly("node1 2 4", "node1 2 4", "node2 2 4", "node2 2 4");
+    }
+
+    /** Each launch waits until the other runs too, so both must fit at once. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "printf '%s\\n' \"$line\" \"$line\" >tasks; jlaunch --tasks tasks",
+                "jlaunch --keep bash -c \"jlaunch $line & jlaunch $line; wait\""
+            })
+    void launchesSideBySideReserveTheirCpusAndGpus(String command) {
+        Result result = Place.ONE_NODE.run(DESCRIBE + """
+                describe big 2 2; echo localhost:8 >hosts
+                export JLAUNCH_SYSROOT=big CUDA_VISIBLE_DEVICES=4,5,6,7 HYDRA_HOST_FILE=hosts
+                echo 'touch up.$$; until [ $(ls up.* | wc -l) = 2 ]; do sleep .05; done' >rank
+                line='-n 1 --cpus-per-rank 4 -gpus-per-proc 2 -report-bindings sh rank'
+                %s 2>&1 | grep -o 'CPUs.*' | sort
+                """.formatted(command));
+        assertThat(result.succeededQuietly().lines())
+                .containsExactly(
+                        "CPUs 0-1,4-5 (core 0-1, socket 0, NUMA node 0); GPUs 4,5",
+                        "CPUs 2-3,6-7 (core 2-3, socket 1, NUMA node 1); GPUs 6,7");
+    }
+
+    @Test
+    void tasksTakeTurnsAtTooFewGpus() {
+        Result result = Place.ONE_NODE.run("""
+                echo 'mkdir gpu$CUDA_VISIBLE_DEVICES && sleep .1 && rmdir gpu$CUDA_VISIBLE_DEVICES' >rank
+                yes 'sh rank' | head -6 >tasks
+                CUDA_VISIBLE_DEVICES=4,5 jlaunch -hosts localhost:6 -gpus-per-proc 1 --tasks tasks
+                """);
+        assertThat(result.succeeded().stderr()).doesNotContain("mkdir");
+    }
+
+    @Test
+    void aRankGetsTheGpuBesideItsCpus() {
+        Result result = Place.ONE_NODE.run(DESCRIBE + """
+                describe big 2 2; mkdir big/dev
+                gpu() {
+                  mkdir -p big/{proc/driver/nvidia/gpus,sys/bus/pci/devices}/$2; touch big/dev/nvidia$1
+                  echo "Device Minor: $1" >big/proc/driver/nvidia/gpus/$2/information
+                  echo $3 >big/sys/bus/pci/devices/$2/local_cpulist
+                }
+                gpu 0 0000:17:00.0 2-3,6-7; gpu 1 0000:ca:00.0 0-1,4-5
+                JLAUNCH_SYSROOT=big jlaunch -l -n 2 -gpus-per-proc 1 printenv CUDA_VISIBLE_DEVICES | sort
+                """);
+        assertThat(result.succeededQuietly().lines()).containsExactly("[0] 1", "[1] 0");
+    }
+
+    @Test
+    void ranksPerSocketCountEachNodesOwnSockets() {
+        Result result = Place.ONE_NODE.run(DESCRIBE + """
+                describe a 2 2; describe b 3 2
+                JLAUNCH_SYSROOT=%h jlaunch -launcher fork -hosts a,b -map-by ppr:2:socket printenv JLAUNCH_NODE | sort | uniq -c | xargs
+                """);
+        assertThat(result.succeededQuietly().lines()).containsExactly("4 0 6 1");
+    }
+
+    @Test
+    void aRankFileGivesEachRankItsCores() {
+        Result result = Place.ONE_NODE.run(DESCRIBE + """
+                describe big 2 4; export JLAUNCH_SYSROOT=big
+                printf 'rank %s\\n' '0=a slot=1:0-1' '1=b slot=2' '2=a slot=0:*' >ranks
+                jlaunch -launcher fork --rankfile ranks -report-bindings true 2>&1 | sort | cut -d' ' -f5,7
+                echo 'rank 3=a slot=0:x' >>ranks; jlaunch -launcher fork --rankfile ranks true
+                """);
+        assertThat(result.lines()).containsExactly("a: 4-5,12-13", "b: 2,10", "a: 0-3,8-11");
+        FailureIT.assertFailed(result, 2, "ranks:4", "a core must be");
+    }
+
+    @Everywhere
+    void underTorchEnvTheRanksMeetAtRankZerosPort(Place place) {
+        Result result = place.run("jlaunch -n 3 --torch-env " + Stage.compile("binding/meet.c") + " | sort");
+        assertThat(result.succeededQuietly().lines())
+                .containsExactly("rank 0 of 3 met rank 1", "rank 0 of 3 met rank 2");
     }
 
     @Everywhere
@@ -89,8 +210,10 @@ class BindingIT {
         jlaunch -n 2 --map-by slot:PE=2 --bind-to core                   | 0-1,96-97 2-3,98-99
         jlaunch -bind-to core -n 1 true : -n 2                           | 0,96 1,97 2,98
         HYDRA_BINDING=numa jlaunch -n 2                                  | 0-47,96-143 48-95,144-191
-        I_MPI_PIN_DOMAIN=omp OMP_NUM_THREADS=4 jlaunch -n 2              | 0-1,96-97 2-3,98-99
-        I_MPI_PIN_DOMAIN=auto jlaunch -n 3                               | 0-31,96-127 32-63,128-159 64-95,160-191
+        jlaunch -n 3                                                     | 0-31,96-127 32-63,128-159 64-95,160-191
+        jlaunch -n 2 --cpu-list 1,50                                     | 1,50,97,146 1,50,97,146
+        jlaunch -n 2 --map-by pe-list=1,50:ordered                       | 1,97 50,146
+        jlaunch -n 2 -binding 'domain=core;order=compact'                | 0,96 1,97
         I_MPI_PIN_PROCESSOR_LIST=8,0-1 jlaunch -n 4                      | 8 0 1 8
         """)
     void onTwoSocketsOf48CoresEachLaunchersSpellingGives(String command, String cpus) {

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SlurmIT extends SchedulerContract {
-    /** Prints, for each node, its name, its ranks, and the CPUs and GPUs that Slurm gave them. */
+    /** Prints, for each node, its name, its ranks, and the CPUs that Slurm gave them, and the first one's GPUs. */
     private static final String SURVEY = "jlaunch sh -c '[ $MPI_LOCALRANKID != 0 ] ||"
             + " echo $(hostname):$MPI_LOCALNRANKS:$SLURM_CPUS_ON_NODE:$CUDA_VISIBLE_DEVICES' | sort";
 
@@ -37,11 +37,11 @@ class SlurmIT extends SchedulerContract {
             value = {
                 "-N3 -n16                                    | node1:8:8: node2:7:7: node3:1:1:",
                 "-N3                                         | node1:1:1: node2:1:1: node3:1:1:",
-                "-N3 -n10 --ntasks-per-node=4                | node1:4:4: node2:4:4: node3:2:4:",
+                "-N3 -n10 --ntasks-per-node=4                | node1:4:4: node2:3:4: node3:3:4:",
                 "-N3 -n6 -c2 --mem-per-cpu=100               | node1:4:8: node2:1:2: node3:1:2:",
                 "-N2 -n20 --overcommit                       | node1:10:1: node2:10:1:",
                 "-N2 -n3 --exclusive --gres=gpu:2            | node1:2:8:0,1 node2:1:8:0,1",
-                "-N2 --ntasks-per-node=2 --gpus-per-task=1   | node1:2:2:0,1 node2:2:2:0,1",
+                "-N2 --ntasks-per-node=2 --gpus-per-task=1   | node1:2:2:0 node2:2:2:0",
                 "-N3 --ntasks-per-node=1 --gpus=6            | node1:1:1:0,1 node2:1:1:0,1 node3:1:1:0,1",
                 "-N2 --ntasks-per-node=2 --export=NONE       | node1:2:2: node2:2:2:",
                 "-N1 -n2 -c2 : -N2 -n6 --gres=gpu:1          | node1:2:4: node2:5:5:0 node3:1:1:0"
@@ -81,7 +81,7 @@ class SlurmIT extends SchedulerContract {
                 export SLURM_DISTRIBUTION=arbitrary SLURM_GRES=gpu:9 SLURM_HINT=nomultithread
                 """);
         Result result = job.run("jlaunch -ppn 1 -n 3 sh -c 'echo $SLURM_CPUS_ON_NODE $SLURM_NTASKS $SLURM_HINT'");
-        assertThat(result.succeededQuietly().stdout()).isEqualTo("6 18 nomultithread\n".repeat(3));
+        assertThat(result.succeededQuietly().stdout()).isEqualTo("6 3 nomultithread\n".repeat(3));
     }
 
     @Test
@@ -94,7 +94,7 @@ class SlurmIT extends SchedulerContract {
                 jlaunch hostname | wc -l
                 touch done; wait $!
                 """);
-        assertThat(result.succeededQuietly().lines()).isEqualTo(List.of("jlaunch node[2-3]", "18", "18"));
+        assertThat(result.succeededQuietly().lines()).isEqualTo(List.of("jlaunch node[1-3]", "18", "18"));
     }
 
     @Test

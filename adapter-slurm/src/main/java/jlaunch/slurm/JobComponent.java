@@ -67,9 +67,30 @@ final class JobComponent {
         return nodes;
     }
 
+    /** Whether this runs in a task of srun's, whose variables describe its step. */
+    boolean isInStep() {
+        return stepId(environment)
+                .filter(step -> !step.equals(INTERACTIVE_STEP))
+                .isPresent();
+    }
+
+    /** For each node. */
+    List<Integer> slotCounts() {
+        return tasks().orElseGet(this::tasksThatFit);
+    }
+
+    /** For each node, how many the job was granted. */
+    Optional<List<Integer>> cpus() {
+        return counts("SLURM_JOB_CPUS_PER_NODE");
+    }
+
+    int cpusPerTask() {
+        return number("SLURM_CPUS_PER_TASK").orElse(1);
+    }
+
     /** The nodes that have a slot. */
     List<HostSlots> slots() {
-        List<Integer> counts = tasks().orElseGet(this::tasksThatFit);
+        List<Integer> counts = slotCounts();
         List<HostSlots> slots = new ArrayList<>();
         for (int i = 0; i < nodes.size(); i++) {
             if (counts.get(i) > 0) {
@@ -98,12 +119,11 @@ final class JobComponent {
     }
 
     private boolean hasTaskCountsOfTheJob() {
-        Optional<String> step = stepId(environment);
-        if (step.isEmpty() || step.get().equals(INTERACTIVE_STEP) || !suffix.isEmpty()) {
+        if (!isInStep() || !suffix.isEmpty()) {
             return true;
         }
         if (!environment.get("SLURM_TASKS_PER_NODE").equals(environment.get("SLURM_STEP_TASKS_PER_NODE"))) {
-            return true; // srun --preserve-env, or a rank of an outer launch
+            return true; // srun --preserve-env
         }
         // A step with many tasks on all the nodes, as in "srun -n16 --pty bash", says how the job is meant to be used.
         return number("SLURM_STEP_NUM_NODES").orElse(0) == nodes.size()
@@ -111,8 +131,8 @@ final class JobComponent {
     }
 
     private List<Integer> tasksThatFit() {
-        int perTask = number("SLURM_CPUS_PER_TASK").orElse(1);
-        return counts("SLURM_JOB_CPUS_PER_NODE")
+        int perTask = cpusPerTask();
+        return cpus()
                 .orElseThrow(() -> LaunchException.input("neither SLURM_TASKS_PER_NODE" + suffix
                         + " nor SLURM_JOB_CPUS_PER_NODE" + suffix + " gives the slots of job "
                         + jobId(environment).orElse("")))
@@ -125,11 +145,11 @@ final class JobComponent {
         return read(name, text -> SlurmCounts.parse(text, nodes.size()));
     }
 
-    private Optional<Integer> number(String name) {
+    Optional<Integer> number(String name) {
         return read(name, text -> Words.number("its value", text, 1, HostSlots.MAX_RANKS));
     }
 
-    private <T> Optional<T> read(String name, Function<String, T> parser) {
+    <T> Optional<T> read(String name, Function<String, T> parser) {
         try {
             return environment.get(name + suffix).map(parser);
         } catch (LaunchException e) {

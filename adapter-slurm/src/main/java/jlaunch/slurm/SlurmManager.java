@@ -63,12 +63,14 @@ public final class SlurmManager implements ResourceManager {
         }
         List<HostSlots> hosts = new ArrayList<>();
         long ranks = 0;
-        for (JobComponent component : JobComponent.all(environment)) {
+        List<JobComponent> components = JobComponent.all(environment);
+        for (JobComponent component : components) {
             hosts.addAll(component.slots());
             ranks += component.ranks();
         }
         Allocation allocation = Allocation.of("SLURM_JOB_ID=" + job.get() + " is set", hosts, "slurm")
-                .withRanks((int) Math.min(ranks, Integer.MAX_VALUE));
+                .withRanks((int) Math.min(ranks, Integer.MAX_VALUE))
+                .withTasks(new SrunTasks(components));
         return Optional.of(batchNode(environment)
                 .filter(node -> hosts.stream().anyMatch(entry -> entry.host().equals(node)))
                 .map(allocation::withLocalHost)

@@ -14,7 +14,7 @@ import jlaunch.api.StartCommand;
 
 /**
  * Starts the proxies as one overlapping step, with one unbound task a node that holds all of the job's CPUs, memory and
- * GPUs there. Needs Slurm 20.11 or later.
+ * GPUs there. Needs Slurm 22.05 or later: before that, an overlapping step does not share GPUs.
  *
  * <p>A heterogeneous job gets a step for each component, because one srun gives its stdin, and so the secret, to only
  * one of them.
@@ -88,6 +88,12 @@ public final class SrunLauncher implements ProxyLauncher {
                 "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", external,
                 "OMPI_MCA_plm_slurm_args", external,
                 "PRTE_MCA_plm_slurm_args", external);
+    }
+
+    /** Outside a step, ranks would get no warning signal, Slingshot VNI or IMEX channel. */
+    @Override
+    public boolean startsOwnHost() {
+        return true;
     }
 
     @Override

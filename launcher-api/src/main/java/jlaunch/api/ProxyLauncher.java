@@ -63,6 +63,11 @@ public interface ProxyLauncher {
         return Map.of();
     }
 
+    /** Whether the proxy of {@link Allocation#localHost} is to be started like any other, and not run inside jlaunch. */
+    default boolean startsOwnHost() {
+        return false;
+    }
+
     /** Whether the hosts are only labels, all on this machine. Their names are then never looked up or merged. */
     default boolean pretendsHosts() {
         return false;

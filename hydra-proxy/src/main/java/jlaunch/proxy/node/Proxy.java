@@ -23,6 +23,7 @@ public final class Proxy implements Command.ForProxy.Handler {
     private final Map<Integer, NodeJob> jobs = new HashMap<>();
     private final Map<Integer, NodeSetup> setups = new HashMap<>();
     private final Map<Integer, Integer> lentStdin = new HashMap<>();
+    private final FreePorts ports = new FreePorts();
     private @Nullable Housekeeping housekeeping;
     private @Nullable Runnable onClosed;
     private boolean closing;
@@ -56,6 +57,20 @@ public final class Proxy implements Command.ForProxy.Handler {
                         node.machine()::examine,
                         report -> node.launcher().accept(new Event.Examined(report)),
                         this::lost);
+    }
+
+    @Override
+    public void count(Command.Count command) {
+        node.loop()
+                .offload(
+                        () -> node.machine().count(node.environment().with(command.variables()), command.share()),
+                        inventory -> node.launcher().accept(new Event.Counted(inventory)),
+                        this::lost);
+    }
+
+    @Override
+    public void findPort(Command.FindPort command) {
+        node.launcher().accept(new Event.FoundPort(ports.next()));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.control.binding.LocalRanks;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.RankEnvironment;
@@ -178,13 +179,12 @@ final class WorldStart {
                 throw new Refused(rank, e);
             }
         }
-        Placement placement = new Placement(
-                job.node.machine(),
-                spec.binding(),
-                setup,
-                Environment.of(shared.getFirst()),
+        LocalRanks local = new LocalRanks(
                 ranksBefore,
-                ranks.size());
+                ranks,
+                spec.map().size(),
+                shared.stream().map(Environment::of).toList());
+        Placement placement = new Placement(job.node.machine(), spec, setup, local);
         return new Prepared(starters, settings, placement, notices(limits, placement));
     }
 

@@ -1,7 +1,14 @@
 package jlaunch.proxy.rank;
 
 import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import jlaunch.api.Environment;
+import jlaunch.control.binding.GpuLocations;
+import jlaunch.control.binding.GpuShares;
 import jlaunch.control.binding.Gpus;
+import jlaunch.control.binding.Inventory;
+import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.Topology;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
@@ -11,11 +18,14 @@ import jlaunch.platform.linux.Spawn;
 import jlaunch.proxy.fabric.FabricProbe;
 import org.jspecify.annotations.Nullable;
 
-/** The hardware of a node, or of the tree under a sysroot that describes one. The topology is read when first needed. */
+/** The hardware of a node, or of the tree under a sysroot that describes one. Each part is read once, when first needed. */
 public final class Machine {
     private final String sysroot;
     private final boolean hasGpu;
     private @Nullable Topology topology;
+    private @Nullable Topology jobsTopology;
+    private @Nullable Gpus found;
+    private @Nullable GpuLocations locations;
 
     /** In the sysroot, {@code %h} stands for the host's name, so that pretend hosts can differ. */
     public Machine(String sysroot, String host) {
@@ -39,28 +49,61 @@ public final class Machine {
         return new NodeReport(
                 hostName,
                 identity,
-                allowedCpus().cardinality(),
+                allowedCpus(List.of()).cardinality(),
                 hasGpu || Spawn.exists(sysroot + "/dev/knem") || Spawn.exists(sysroot + "/dev/xpmem"),
                 fabric);
     }
 
-    public Topology topology() {
+    synchronized Topology topology() {
         if (topology == null) {
             topology = Topology.read(isDescribed() ? sysroot : "");
         }
         return topology;
     }
 
-    public BitSet allowedCpus() {
-        return isDescribed() ? (BitSet) topology().cpus().clone() : Self.affinity();
+    /** The topology of some of the CPUs, which are mostly those of the last call. */
+    synchronized Topology topology(BitSet allowed) {
+        if (jobsTopology == null || !jobsTopology.cpus().equals(allowed)) {
+            jobsTopology = topology().restrictedTo(allowed);
+        }
+        return jobsTopology;
     }
 
-    String sysroot() {
-        return sysroot;
+    /** The CPUs that the proxy may use; of those the granted ones, if a scheduler has named any. */
+    BitSet allowedCpus(List<Integer> granted) {
+        BitSet allowed = isDescribed() ? (BitSet) topology().cpus().clone() : Self.affinity();
+        BitSet named = new BitSet();
+        granted.forEach(named::set);
+        if (named.intersects(allowed)) {
+            allowed.and(named);
+        }
+        return allowed;
     }
 
-    boolean hasGpu() {
-        return hasGpu;
+    /** The GPUs that the variables name, or else a scheduler, or else the device files. */
+    synchronized Gpus gpus(Environment environment, List<String> granted) {
+        Optional<Gpus> named = Gpus.named(environment, hasGpu && Gpus.hasAmdDriver(sysroot));
+        if (named.isPresent()) {
+            return named.get();
+        }
+        if (found == null) {
+            found = Gpus.found(sysroot);
+        }
+        return granted.isEmpty() ? found : found.renamed(granted);
+    }
+
+    synchronized GpuShares locate(List<String> devices) {
+        if (locations == null) {
+            locations = GpuLocations.read(sysroot);
+        }
+        return locations.of(devices);
+    }
+
+    /** What the job has here. */
+    public Inventory count(Environment environment, NodeShare share) {
+        return Inventory.of(
+                topology(allowedCpus(share.cpus())),
+                gpus(environment, share.gpus()).devices().size());
     }
 
     /** Described CPUs are all allowed, and bindings to them are only reported. */

@@ -1,7 +1,6 @@
 package jlaunch.control.binding;
 
 import java.util.BitSet;
-import java.util.List;
 
 /**
  * Where one rank runs.
@@ -9,10 +8,11 @@ import java.util.List;
  * @param cpus the kernel's numbers of its CPUs; empty if it is not bound
  * @param memoryMode an {@code MPOL_*} mode for {@code set_mempolicy}; 0 leaves the policy as it is
  * @param memoryNodes that call's NUMA nodes
- * @param gpus its share of the visible devices; empty if they are not shared out
  */
-public record Binding(BitSet cpus, int memoryMode, BitSet memoryNodes, List<String> gpus) {
-    /** One line for {@code -report-bindings}: {@code CPUs 1,49 (core 1, socket 0, NUMA node 0); GPUs 4}. */
+public record Binding(BitSet cpus, int memoryMode, BitSet memoryNodes) {
+    public static final Binding NONE = new Binding(new BitSet(), MemoryPolicy.DEFAULT, new BitSet());
+
+    /** One line for {@code -report-bindings}: {@code CPUs 1,49 (core 1, socket 0, NUMA node 0)}. */
     public String describe(Topology topology) {
         String where = cpus.isEmpty()
                 ? "not bound"
@@ -26,6 +26,6 @@ public record Binding(BitSet cpus, int memoryMode, BitSet memoryNodes, List<Stri
             case MemoryPolicy.LOCAL -> "; memory where first touched";
             default -> "";
         };
-        return where + memory + (gpus.isEmpty() ? "" : "; GPUs " + String.join(",", gpus));
+        return where + memory;
     }
 }

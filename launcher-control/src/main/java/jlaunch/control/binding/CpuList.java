@@ -5,10 +5,12 @@ import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import jlaunch.api.Words;
 
-/** The kernel's notation for a set of CPUs or NUMA nodes: {@code 0-3,8}. Hydra's {@code +} also separates. */
+/** Sets of CPUs or NUMA nodes, and the kernel's notation for one: {@code 0-3,8}. Hydra's {@code +} also separates. */
 final class CpuList {
     /** The most CPUs that a kernel is built for. */
     static final int MAX_CPUS = 8192;
@@ -55,5 +57,60 @@ final class CpuList {
 
     static boolean contains(BitSet whole, BitSet part) {
         return common(whole, part).equals(part);
+    }
+
+    static BitSet union(List<BitSet> sets) {
+        BitSet all = new BitSet();
+        for (BitSet set : sets) {
+            all.or(set);
+        }
+        return all;
+    }
+
+    /** So many neighbouring objects as one set, going on at the front past the last. */
+    static BitSet run(List<BitSet> objects, int first, int count) {
+        BitSet cpus = new BitSet();
+        for (int i = first; i < first + count; i++) {
+            cpus.or(objects.get(i % objects.size()));
+        }
+        return cpus;
+    }
+
+    /** The objects that have any allowed CPU, each with only those. */
+    static List<BitSet> within(List<BitSet> objects, BitSet allowed) {
+        List<BitSet> kept = new ArrayList<>();
+        for (BitSet object : objects) {
+            if (object.intersects(allowed)) {
+                kept.add(common(object, allowed));
+            }
+        }
+        return kept;
+    }
+
+    /** The members, grouped by the object that holds their first CPU. No group is empty, and no member is lost. */
+    static List<List<BitSet>> byObject(List<BitSet> objects, List<BitSet> members) {
+        Map<Integer, List<BitSet>> groups = new TreeMap<>();
+        for (BitSet member : members) {
+            int index = 0;
+            while (index < objects.size() && !objects.get(index).get(member.nextSetBit(0))) {
+                index++;
+            }
+            groups.computeIfAbsent(index, _ -> new ArrayList<>()).add(member);
+        }
+        return List.copyOf(groups.values());
+    }
+
+    /** The first of each list, then the second of each that has one, and so on. */
+    static List<BitSet> inTurn(List<List<BitSet>> lists) {
+        int rounds = lists.stream().mapToInt(List::size).max().orElse(0);
+        List<BitSet> all = new ArrayList<>();
+        for (int round = 0; round < rounds; round++) {
+            for (List<BitSet> list : lists) {
+                if (round < list.size()) {
+                    all.add(list.get(round));
+                }
+            }
+        }
+        return all;
     }
 }

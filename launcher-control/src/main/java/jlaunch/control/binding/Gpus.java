@@ -1,12 +1,12 @@
 package jlaunch.control.binding;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import jlaunch.api.Environment;
 import jlaunch.platform.linux.Fd;
@@ -24,12 +24,18 @@ public record Gpus(List<String> variables, List<String> devices) {
     private static final String HIP = "HIP_VISIBLE_DEVICES";
     private static final String ROCR = "ROCR_VISIBLE_DEVICES";
     private static final String LEVEL_ZERO = "ZE_AFFINITY_MASK";
-    private static final String AMD_VENDOR = "0x1002";
-    private static final String INTEL_VENDOR = "0x8086";
+    private static final String OPENCL = "GPU_DEVICE_ORDINAL";
+    static final String AMD_VENDOR = "0x1002";
+    static final String INTEL_VENDOR = "0x8086";
 
     /** NVIDIA's driver makes its device files on first use. {@code dxg} is WSL's, and {@code nvmap} is Tegra's. */
     private static final List<String> DRIVER_FILES = List.of(
             "/dev/nvidiactl", "/proc/driver/nvidia", "/dev/kfd", "/dev/dri/renderD128", "/dev/dxg", "/dev/nvmap");
+
+    /** Whether a variable is one that chooses GPUs. */
+    public static boolean isChosenBy(String name) {
+        return List.of(CUDA, HIP, ROCR, LEVEL_ZERO).contains(name);
+    }
 
     /** Whether the node has any GPU driver at work. It opens nothing. */
     public static boolean anyInstalled(String sysroot) {
@@ -41,22 +47,45 @@ public record Gpus(List<String> variables, List<String> devices) {
         return false;
     }
 
-    public static Gpus visible(Environment nodeEnvironment, String sysroot) {
-        boolean amd = new File(sysroot + "/dev/kfd").exists();
+    /** Those that a variable names, if any does. */
+    public static Optional<Gpus> named(Environment environment, boolean amd) {
         for (String name : amd ? List.of(HIP, CUDA, ROCR, LEVEL_ZERO) : List.of(CUDA, HIP, ROCR, LEVEL_ZERO)) {
-            if (nodeEnvironment.has(name)) {
-                return named(name, nodeEnvironment);
+            if (environment.has(name)) {
+                return Optional.of(named(name, environment));
             }
         }
+        return Optional.empty();
+    }
+
+    public static boolean hasAmdDriver(String sysroot) {
+        return new File(sysroot + "/dev/kfd").exists();
+    }
+
+    /** Those whose device files open. */
+    public static Gpus found(String sysroot) {
         int nvidia = countOpenable(
                 sysroot + "/dev",
-                name -> name.startsWith("nvidia")
-                        && CharMatcher.inRange('0', '9').matchesAllOf(name.substring("nvidia".length())));
+                namesIn(sysroot + "/dev").stream()
+                        .filter(name -> name.startsWith("nvidia")
+                                && number(name.substring("nvidia".length())).isPresent())
+                        .toList());
         if (nvidia > 0) {
             return numbered(CUDA, nvidia);
         }
-        int radeon = amd ? countRenderers(sysroot, AMD_VENDOR) : 0;
-        return radeon > 0 ? numbered(ROCR, radeon) : numbered(LEVEL_ZERO, countRenderers(sysroot, INTEL_VENDOR));
+        String directory = sysroot + "/dev/dri";
+        int radeon = hasAmdDriver(sysroot) ? countOpenable(directory, renderers(sysroot, AMD_VENDOR)) : 0;
+        return radeon > 0
+                ? numbered(ROCR, radeon)
+                : numbered(LEVEL_ZERO, countOpenable(directory, renderers(sysroot, INTEL_VENDOR)));
+    }
+
+    /** The same under the names that a scheduler gave. */
+    public Gpus renamed(List<String> names) {
+        return new Gpus(variables.isEmpty() ? List.of(CUDA) : variables, names);
+    }
+
+    static Optional<Integer> number(String name) {
+        return Optional.ofNullable(Ints.tryParse(name)).filter(number -> number >= 0);
     }
 
     /**
@@ -65,7 +94,7 @@ public record Gpus(List<String> variables, List<String> devices) {
      */
     private static Gpus named(String name, Environment environment) {
         List<String> variables = new ArrayList<>(List.of(name));
-        for (String other : List.of(CUDA, HIP, LEVEL_ZERO)) {
+        for (String other : List.of(CUDA, HIP, LEVEL_ZERO, OPENCL)) {
             if (!other.equals(name)
                     && environment.has(other)
                     && environment.get(other).equals(environment.get(name))) {
@@ -89,19 +118,23 @@ public record Gpus(List<String> variables, List<String> devices) {
                 IntStream.range(0, count).mapToObj(Integer::toString).toList());
     }
 
-    private static int countRenderers(String sysroot, String vendor) {
-        return countOpenable(
-                sysroot + "/dev/dri",
-                name -> name.startsWith("renderD")
+    static List<String> renderers(String sysroot, String vendor) {
+        return namesIn(sysroot + "/dev/dri").stream()
+                .filter(name -> name.startsWith("renderD")
                         && Proc.text(sysroot + "/sys/class/drm/" + name + "/device/vendor")
-                                .startsWith(vendor));
+                                .startsWith(vendor))
+                .toList();
     }
 
-    private static int countOpenable(String directory, Predicate<String> names) {
+    static List<String> namesIn(String directory) {
         String[] all = new File(directory).list();
+        return all == null ? List.of() : Arrays.asList(all);
+    }
+
+    private static int countOpenable(String directory, List<String> names) {
         int count = 0;
-        for (String name : all == null ? List.<String>of() : Arrays.asList(all)) {
-            int fd = names.test(name) ? Fd.open(directory + "/" + name, Fd.O_RDWR | Fd.O_NONBLOCK) : -1;
+        for (String name : names) {
+            int fd = Fd.open(directory + "/" + name, Fd.O_RDWR | Fd.O_NONBLOCK);
             if (fd >= 0) {
                 Fd.close(fd);
                 count++;

@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The kinds of object that a machine's CPUs are grouped into. */
-enum Level {
+public enum Level {
     BOARD,
     SOCKET,
     DIE,
@@ -32,6 +32,10 @@ enum Level {
                     case "hwthread", "thread" -> HWTHREAD;
                     default -> null;
                 });
+    }
+
+    boolean isWithinNuma() {
+        return compareTo(NUMA) > 0;
     }
 
     String word() {

@@ -17,6 +17,8 @@ import jlaunch.api.Words;
  * @param cpu what {@code PE} counts
  */
 record Mapping(Optional<Level> level, int count, int ranksPerObject, int cpusPerRank, Level cpu) {
+    static final Mapping NONE = new Mapping(Optional.empty(), 1, 0, 0, Level.CORE);
+
     static Mapping parse(String text) {
         List<String> parts = Splitter.on(':').splitToList(text);
         int ranksPerObject = 0;
@@ -51,6 +53,14 @@ record Mapping(Optional<Level> level, int count, int ranksPerObject, int cpusPer
             }
         }
         return new Mapping(level, count, hostsOnly ? 0 : ranksPerObject, cpusPerRank, cpu);
+    }
+
+    Mapping countingThreads() {
+        return new Mapping(level, count, ranksPerObject, cpusPerRank, Level.HWTHREAD);
+    }
+
+    Mapping withCpusPerRank(int cpus) {
+        return new Mapping(level, count, ranksPerObject, cpus, cpu);
     }
 
     static boolean isCount(String part) {

@@ -1,7 +1,6 @@
 package jlaunch.control.binding;
 
 import java.util.BitSet;
-import java.util.List;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 
@@ -32,10 +31,10 @@ record MemoryPolicy(int mode, BitSet listed) {
                 mode, colon < 0 ? new BitSet() : CpuList.parse("a NUMA node", text.substring(colon + 1)));
     }
 
-    /** The whole binding of a rank that runs on {@code cpus}, or anywhere on the machine if there are none. */
-    Binding applyTo(BitSet cpus, List<String> gpus, Topology machine) {
+    /** The binding of a rank that runs on {@code cpus}, or anywhere on the machine if there are none. */
+    Binding applyTo(BitSet cpus, Topology machine) {
         if (mode == DEFAULT || mode == LOCAL) {
-            return new Binding(cpus, mode, new BitSet(), gpus);
+            return new Binding(cpus, mode, new BitSet());
         }
         if (!CpuList.contains(machine.memoryNodes(), listed)) {
             throw LaunchException.input("-membind names NUMA nodes " + CpuList.format(listed)
@@ -44,6 +43,6 @@ record MemoryPolicy(int mode, BitSet listed) {
         BitSet own = machine.numaNodes(cpus.isEmpty() ? machine.cpus() : cpus);
         BitSet nodes = listed.isEmpty() ? CpuList.common(own, machine.memoryNodes()) : listed;
         // On a NUMA node without memory, the kernel's local policy takes the nearest that has some.
-        return new Binding(cpus, nodes.isEmpty() ? LOCAL : mode, nodes, gpus);
+        return new Binding(cpus, nodes.isEmpty() ? LOCAL : mode, nodes);
     }
 }

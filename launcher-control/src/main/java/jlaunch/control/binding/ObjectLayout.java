@@ -14,13 +14,13 @@ import jlaunch.api.Words;
  * two ranks share a place while another stands empty.
  */
 record ObjectLayout(Level level, int count, Mapping mapping) implements CpuLayout {
-    /** Reads {@code OBJECT[:COUNT]}. Without it, a rank is bound to what it is mapped to, if anything. */
-    static Optional<CpuLayout> parse(String bindTo, Mapping mapping) {
+    /** Reads {@code OBJECT[:COUNT]}. Without it, a rank is bound to the CPUs or the object that it is mapped to. */
+    static ObjectLayout parse(String bindTo, Mapping mapping) {
         int cpusPerRank = mapping.cpusPerRank();
         if (bindTo.isEmpty()) {
             return cpusPerRank > 0
-                    ? Optional.of(new ObjectLayout(mapping.cpu(), cpusPerRank, mapping))
-                    : mapping.level().map(level -> new ObjectLayout(level, mapping.count(), mapping));
+                    ? new ObjectLayout(mapping.cpu(), cpusPerRank, mapping)
+                    : new ObjectLayout(mapping.level().orElseThrow(), mapping.count(), mapping);
         }
         List<String> parts = Splitter.on(':').splitToList(bindTo);
         Level level = Level.named(parts.getFirst())
@@ -37,11 +37,17 @@ record ObjectLayout(Level level, int count, Mapping mapping) implements CpuLayou
         if (cpusPerRank > 0 && (count > 0 || (level != Level.CORE && level != Level.HWTHREAD))) {
             throw LaunchException.input("with PE=n it must be core or hwthread, not " + Words.excerpt(bindTo));
         }
-        return Optional.of(new ObjectLayout(level, Math.max(1, Math.max(count, cpusPerRank)), mapping));
+        return new ObjectLayout(level, Math.max(1, Math.max(count, cpusPerRank)), mapping);
+    }
+
+    /** The same with the ranks dealt over other stops. */
+    ObjectLayout over(Level stops) {
+        return new ObjectLayout(
+                level, count, new Mapping(Optional.of(stops), 1, 0, mapping.cpusPerRank(), mapping.cpu()));
     }
 
     @Override
-    public List<BitSet> places(Topology machine, int ranks) {
+    public List<BitSet> places(Topology machine, int ranks, LocalRanks local) {
         List<BitSet> objects = enough(machine, level, count);
         Level over = mapping.level().orElse(level);
         boolean byCpu = over == Level.CORE || over == Level.HWTHREAD;
@@ -54,7 +60,7 @@ record ObjectLayout(Level level, int count, Mapping mapping) implements CpuLayou
             if (here.size() >= count) {
                 stops.add(groups(here, count));
             } else if (mapping.cpusPerRank() == 0) {
-                stops.add(List.of(group(objects, objects.indexOf(here.getFirst()), count)));
+                stops.add(List.of(CpuList.run(objects, objects.indexOf(here.getFirst()), count)));
             } else if (mapping.ranksPerObject() > 0) {
                 throw LaunchException.input("PE=" + count + " asks for more than the job has in the " + over.word()
                         + " of CPUs " + CpuList.format(stop));
@@ -63,7 +69,7 @@ record ObjectLayout(Level level, int count, Mapping mapping) implements CpuLayou
         if (stops.isEmpty()) {
             throw LaunchException.input("PE=" + count + " asks for more than the job has in any " + over.word());
         }
-        return mapping.ranksPerObject() > 0 ? inBlocks(stops, ranks) : inTurn(stops);
+        return mapping.ranksPerObject() > 0 ? inBlocks(stops, ranks) : CpuList.inTurn(stops);
     }
 
     private List<BitSet> inBlocks(List<List<BitSet>> stops, int ranks) {
@@ -77,21 +83,7 @@ record ObjectLayout(Level level, int count, Mapping mapping) implements CpuLayou
         return places;
     }
 
-    /** The first of each list, then the second of each that has one, and so on. */
-    static List<BitSet> inTurn(List<List<BitSet>> stops) {
-        int rounds = stops.stream().mapToInt(List::size).max().orElse(0);
-        List<BitSet> places = new ArrayList<>();
-        for (int round = 0; round < rounds; round++) {
-            for (List<BitSet> stop : stops) {
-                if (round < stop.size()) {
-                    places.add(stop.get(round));
-                }
-            }
-        }
-        return places;
-    }
-
-    static List<BitSet> enough(Topology machine, Level level, int count) {
+    private static List<BitSet> enough(Topology machine, Level level, int count) {
         List<BitSet> objects = machine.objects(level);
         if (objects.size() < count) {
             throw LaunchException.input("the binding asks for " + count + " " + level.word() + "s at a time, but the"
@@ -101,19 +93,11 @@ record ObjectLayout(Level level, int count, Mapping mapping) implements CpuLayou
     }
 
     /** Neighbouring objects, {@code count} at a time. Any that do not fill a group stay unused. */
-    static List<BitSet> groups(List<BitSet> objects, int count) {
+    private static List<BitSet> groups(List<BitSet> objects, int count) {
         List<BitSet> groups = new ArrayList<>();
         for (int first = 0; first + count <= objects.size(); first += count) {
-            groups.add(group(objects, first, count));
+            groups.add(CpuList.run(objects, first, count));
         }
         return groups;
-    }
-
-    private static BitSet group(List<BitSet> objects, int first, int count) {
-        BitSet cpus = new BitSet();
-        for (int i = first; i < first + count; i++) {
-            cpus.or(objects.get(i % objects.size()));
-        }
-        return cpus;
     }
 }

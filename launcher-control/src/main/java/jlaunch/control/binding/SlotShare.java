@@ -14,21 +14,25 @@ public final class SlotShare {
     private SlotShare() {}
 
     /** Whole cores if there are enough for the slots, else hardware threads. */
-    public static BitSet cpus(Topology topology, BitSet allowed, int[] slots, int slotCount) {
-        Topology machine = topology.restrictedTo(allowed);
+    public static BitSet cpus(Topology machine, Reservation reservation) {
         List<BitSet> cores = machine.objects(Level.CORE);
+        List<BitSet> units = cores.size() >= reservation.slotCount() ? cores : machine.objects(Level.HWTHREAD);
         BitSet cpus = new BitSet();
-        of(cores.size() >= slotCount ? cores : machine.objects(Level.HWTHREAD), slots, slotCount)
-                .forEach(cpus::or);
+        for (int position : positions(units.size(), reservation)) {
+            cpus.or(units.get(position));
+        }
         return cpus;
     }
 
-    public static <T> List<T> of(List<T> resources, int[] slots, int slotCount) {
-        Set<T> share = new LinkedHashSet<>();
-        for (int slot : slots) {
-            int first = (int) ((long) slot * resources.size() / slotCount);
-            int end = (int) ((slot + 1L) * resources.size() / slotCount);
-            share.addAll(resources.subList(first, Math.min(resources.size(), Math.max(first + 1, end))));
+    /** Which of so many resources go with the slots. */
+    public static List<Integer> positions(int resources, Reservation reservation) {
+        Set<Integer> share = new LinkedHashSet<>();
+        for (int slot : reservation.slots()) {
+            int first = (int) ((long) slot * resources / reservation.slotCount());
+            int end = (int) ((slot + 1L) * resources / reservation.slotCount());
+            for (int position = first; position < Math.min(resources, Math.max(first + 1, end)); position++) {
+                share.add(position);
+            }
         }
         return new ArrayList<>(share);
     }

@@ -9,10 +9,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import jlaunch.api.LaunchException;
 import jlaunch.platform.linux.Proc;
+import jlaunch.platform.linux.Self;
 
 /**
- * How a machine's online CPUs group into cores, caches, NUMA nodes and sockets, read from sysfs with one file for each
- * object. Objects are in tree order, whatever the CPUs' numbers: all the cores of one socket come before the next's.
+ * How a machine's online CPUs group into cores, caches, NUMA nodes and sockets, read from sysfs with at most one file
+ * for each object. Objects are in tree order, whatever the CPUs' numbers: all the cores of one socket come before the next's.
  * Where the kernel describes nothing, as in some sandboxes, each CPU is a core, on one socket and one NUMA node.
  */
 public final class Topology {
@@ -24,7 +25,16 @@ public final class Topology {
     private final Map<Integer, BitSet> numaCpus;
     private final BitSet memoryNodes;
 
-    private Topology(BitSet cpus, Map<Level, List<BitSet>> objects, Map<Integer, BitSet> numaCpus, BitSet memoryNodes) {
+    /** For each CPU of the whole machine, its position in tree order. */
+    private final int[] order;
+
+    private Topology(
+            BitSet cpus,
+            Map<Level, List<BitSet>> objects,
+            Map<Integer, BitSet> numaCpus,
+            BitSet memoryNodes,
+            int[] order) {
+        this.order = order;
         this.cpus = cpus;
         this.objects = objects;
         this.numaCpus = numaCpus;
@@ -34,10 +44,8 @@ public final class Topology {
     /** Reads the {@code /sys} under {@code sysroot}, which is empty for this machine's. */
     public static Topology read(String sysroot) {
         String system = sysroot + "/sys/devices/system/";
-        BitSet online = list(system + "cpu/online");
-        if (online.isEmpty()) {
-            throw LaunchException.input("cannot bind ranks, because " + system + "cpu/online cannot be read");
-        }
+        BitSet listed = list(system + "cpu/online");
+        BitSet online = listed.isEmpty() ? Self.affinity() : listed;
         Map<Integer, BitSet> numaCpus = new TreeMap<>();
         BitSet nodes = list(system + "node/online");
         nodes.stream().forEach(id -> numaCpus.put(id, list(system + "node/node" + id + "/cpulist")));
@@ -48,35 +56,52 @@ public final class Topology {
         BitSet withMemory = list(system + "node/has_memory");
 
         Map<Level, List<BitSet>> objects = new EnumMap<>(Level.class);
-        for (Level level : Level.values()) {
-            objects.put(
-                    level,
-                    level == Level.NUMA
-                            ? within(List.copyOf(numaCpus.values()), online)
-                            : readLevel(level, system + "cpu/cpu", online));
+        String cpuPrefix = system + "cpu/cpu";
+        boolean threadless = Proc.text(system + "cpu/smt/active").startsWith("0");
+        List<BitSet> cores = threadless ? CpuList.singles(online) : readLevel(Level.CORE, cpuPrefix, online);
+        objects.put(Level.CORE, cores);
+        objects.put(Level.HWTHREAD, CpuList.singles(online));
+        objects.put(Level.BOARD, List.of(online));
+        objects.put(Level.NUMA, CpuList.within(List.copyOf(numaCpus.values()), online));
+        for (Level level : List.of(Level.SOCKET, Level.DIE, Level.L3CACHE, Level.L2CACHE, Level.L1CACHE)) {
+            objects.put(level, isPrivate(level, cpuPrefix, cores) ? cores : readLevel(level, cpuPrefix, online));
         }
-        sortAsTree(objects, online);
-        return new Topology(online, objects, numaCpus, withMemory.isEmpty() ? nodes : withMemory);
+        int[] positions = sortAsTree(objects, online);
+        return new Topology(online, objects, numaCpus, withMemory.isEmpty() ? nodes : withMemory, positions);
+    }
+
+    /** Whether each core has an inner cache to itself. A processor with two kinds of core has one kind at each end. */
+    private static boolean isPrivate(Level level, String cpuPrefix, List<BitSet> cores) {
+        if (level != Level.L1CACHE && level != Level.L2CACHE) {
+            return false;
+        }
+        for (BitSet core : List.of(cores.getFirst(), cores.getLast())) {
+            if (!group(level, cpuPrefix + core.nextSetBit(0)).equals(core)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static BitSet group(Level level, String directory) {
+        return switch (level) {
+            case SOCKET -> list(directory + "/topology/core_siblings_list");
+            case DIE -> list(directory + "/topology/die_cpus_list");
+            case L3CACHE -> cache(directory, "3");
+            case L2CACHE -> cache(directory, "2");
+            case L1CACHE -> cache(directory, "1");
+            default -> list(directory + "/topology/thread_siblings_list");
+        };
     }
 
     private static List<BitSet> readLevel(Level level, String cpuPrefix, BitSet online) {
         List<BitSet> found = new ArrayList<>();
         BitSet left = (BitSet) online.clone();
         for (int cpu = left.nextSetBit(0); cpu >= 0; cpu = left.nextSetBit(cpu + 1)) {
-            String directory = cpuPrefix + cpu;
-            BitSet group = switch (level) {
-                case BOARD, NUMA -> (BitSet) online.clone();
-                case SOCKET -> list(directory + "/topology/core_siblings_list");
-                case DIE -> list(directory + "/topology/die_cpus_list");
-                case L3CACHE -> cache(directory, "3");
-                case L2CACHE -> cache(directory, "2");
-                case L1CACHE -> cache(directory, "1");
-                case CORE -> list(directory + "/topology/thread_siblings_list");
-                case HWTHREAD -> new BitSet();
-            };
+            BitSet group = group(level, cpuPrefix + cpu);
             if (group.isEmpty() && level == Level.SOCKET) {
                 group.or(online);
-            } else if (group.isEmpty() && level != Level.CORE && level != Level.HWTHREAD) {
+            } else if (group.isEmpty() && level != Level.CORE) {
                 return List.of();
             }
             group.set(cpu);
@@ -98,47 +123,89 @@ public final class Topology {
         return new BitSet();
     }
 
-    private static BitSet list(String path) {
+    static BitSet list(String path) {
         String text = Proc.text(path).strip();
         return text.isEmpty() ? new BitSet() : CpuList.parse("a number in " + path, text);
     }
 
-    /** Whether a NUMA node holds caches or a cache holds NUMA nodes varies, so the level with fewer objects leads. */
-    private static void sortAsTree(Map<Level, List<BitSet>> objects, BitSet online) {
-        List<List<BitSet>> coarseFirst = new ArrayList<>(objects.values());
-        coarseFirst.sort((first, second) -> first.size() - second.size());
-        Comparator<BitSet> order = (_, _) -> 0;
-        for (List<BitSet> level : coarseFirst) {
-            int[] leader = new int[online.length()];
+    /** Sorts the objects of every level, and returns each CPU's position. */
+    private static int[] sortAsTree(Map<Level, List<BitSet>> objects, BitSet online) {
+        List<BitSet> threads = CpuList.singles(online);
+        List<List<BitSet>> levels = levelsAboveCores(objects);
+        levels.add(objects.getOrDefault(Level.CORE, List.of()));
+        int[] keys = new int[online.length()];
+        Comparator<BitSet> byKey = (first, second) -> keys[first.nextSetBit(0)] - keys[second.nextSetBit(0)];
+        for (List<BitSet> level : levels.reversed()) { // The sort is stable, so the coarsest level decides last.
             for (BitSet object : level) {
-                object.stream().forEach(cpu -> leader[cpu] = object.nextSetBit(0));
+                for (int cpu = object.nextSetBit(0); cpu >= 0; cpu = object.nextSetBit(cpu + 1)) {
+                    keys[cpu] = object.nextSetBit(0);
+                }
             }
-            Comparator<BitSet> coarser = order;
-            order = (first, second) -> {
-                int result = coarser.compare(first, second);
-                return result != 0 ? result : leader[first.nextSetBit(0)] - leader[second.nextSetBit(0)];
-            };
+            threads.sort(byKey);
+        }
+        for (int position = 0; position < threads.size(); position++) {
+            keys[threads.get(position).nextSetBit(0)] = position;
         }
         for (Map.Entry<Level, List<BitSet>> level : objects.entrySet()) {
-            level.setValue(level.getValue().stream().sorted(order).toList());
+            List<BitSet> sorted = new ArrayList<>(level.getValue());
+            sorted.sort(byKey);
+            level.setValue(sorted);
         }
+        return keys;
     }
 
-    private static List<BitSet> within(List<BitSet> objects, BitSet allowed) {
-        return objects.stream()
-                .filter(allowed::intersects)
-                .map(object -> CpuList.common(object, allowed))
-                .toList();
+    /** Whether a NUMA node holds caches or a cache holds NUMA nodes varies, so the level with fewer objects leads. */
+    private static List<List<BitSet>> levelsAboveCores(Map<Level, List<BitSet>> objects) {
+        int cores = objects.getOrDefault(Level.CORE, List.of()).size();
+        List<List<BitSet>> levels = new ArrayList<>();
+        for (List<BitSet> level : objects.values()) {
+            if (level.size() > 1 && level.size() < cores) {
+                levels.add(level);
+            }
+        }
+        levels.sort((first, second) -> first.size() - second.size());
+        return levels;
+    }
+
+    /** The objects of each level that groups the cores, the coarsest first. */
+    List<List<BitSet>> levelsAboveCores() {
+        return levelsAboveCores(objects);
+    }
+
+    /** Orders sets of online CPUs by where their first lies. */
+    Comparator<BitSet> treeOrder() {
+        return Comparator.comparingInt(set -> order[Math.min(set.nextSetBit(0), order.length - 1)]);
+    }
+
+    /** The places reordered so that each is on the socket after the last one's. */
+    List<BitSet> socketsInTurn(List<BitSet> places) {
+        return CpuList.inTurn(CpuList.byObject(objects(Level.SOCKET), places));
     }
 
     /** The machine as a job sees it: an object counts if any of its CPUs is allowed, and holds only those. */
-    Topology restrictedTo(BitSet allowed) {
+    public Topology restrictedTo(BitSet allowed) {
         if (!cpus.intersects(allowed)) {
             throw LaunchException.input("none of the job's CPUs (" + CpuList.format(allowed) + ") is online");
         }
+        if (CpuList.contains(allowed, cpus)) {
+            return this;
+        }
         Map<Level, List<BitSet>> kept = new EnumMap<>(Level.class);
-        objects.forEach((level, all) -> kept.put(level, within(all, allowed)));
-        return new Topology(CpuList.common(cpus, allowed), kept, numaCpus, memoryNodes);
+        objects.forEach((level, all) -> kept.put(level, CpuList.within(all, allowed)));
+        return new Topology(CpuList.common(cpus, allowed), kept, numaCpus, memoryNodes, order);
+    }
+
+    Topology withThreadsPerCore(int threads) {
+        return restrictedTo(firstThreads(cpus, threads));
+    }
+
+    /** At most so many of these CPUs from each core. */
+    BitSet firstThreads(BitSet of, int threads) {
+        BitSet kept = new BitSet();
+        for (BitSet core : CpuList.within(objects(Level.CORE), of)) {
+            core.stream().limit(threads).forEach(kept::set);
+        }
+        return kept;
     }
 
     /** The objects that some CPUs lie in, as PMIx writes a locality: {@code SK0:L30:CR2-3:HT4-7}. */
@@ -148,10 +215,7 @@ public final class Topology {
                 Level.SOCKET, Level.L3CACHE, Level.L2CACHE, Level.L1CACHE, Level.CORE, Level.HWTHREAD, Level.NUMA);
         List<String> tags = List.of("SK", "L3", "L2", "L1", "CR", "HT", "NM");
         for (Level level : levels) {
-            BitSet indexes = new BitSet();
-            for (int i = 0; i < objects(level).size(); i++) {
-                indexes.set(i, objects(level).get(i).intersects(bound));
-            }
+            BitSet indexes = has(level) ? positions(level, bound) : new BitSet();
             if (!indexes.isEmpty()) {
                 parts.add(tags.get(levels.indexOf(level)) + CpuList.format(indexes));
             }

@@ -1,5 +1,7 @@
 package jlaunch.control.protocol;
 
+import java.util.Map;
+import jlaunch.control.binding.NodeShare;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
 
@@ -23,6 +25,10 @@ public sealed interface Command {
         /** A proxy. */
         interface Handler {
             void examine(Examine command);
+
+            void count(Count command);
+
+            void findPort(FindPort command);
 
             void setup(Setup command);
 
@@ -113,6 +119,8 @@ public sealed interface Command {
             case 13 -> new Examine();
             case 14 -> new Introduce(job, WorldSpec.read(in));
             case 15 -> new Abandon(job);
+            case 40 -> new Count(NodeShare.read(in), in.map());
+            case 41 -> new FindPort();
             default -> throw Decoder.malformed();
         };
     }
@@ -140,6 +148,33 @@ public sealed interface Command {
         @Override
         public void deliver(ForProxy.Handler to) {
             to.examine(this);
+        }
+    }
+
+    /** Say what the job has of the node, with these variables over the proxy's own: {@link Event.Counted}. */
+    record Count(NodeShare share, Map<String, String> variables) implements ForProxy {
+        @Override
+        public void write(Encoder out) {
+            share.write(out.number(40));
+            out.map(variables);
+        }
+
+        @Override
+        public void deliver(ForProxy.Handler to) {
+            to.count(this);
+        }
+    }
+
+    /** Name a TCP port that a rank can listen on: {@link Event.FoundPort}. */
+    record FindPort() implements ForProxy {
+        @Override
+        public void write(Encoder out) {
+            out.number(41);
+        }
+
+        @Override
+        public void deliver(ForProxy.Handler to) {
+            to.findPort(this);
         }
     }
 

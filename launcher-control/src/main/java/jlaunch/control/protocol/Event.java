@@ -2,6 +2,7 @@ package jlaunch.control.protocol;
 
 import java.util.List;
 import jlaunch.api.HostSlots;
+import jlaunch.control.binding.Inventory;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
 
@@ -12,6 +13,10 @@ public sealed interface Event {
         void ready(int node, Ready event);
 
         void examined(int node, Examined event);
+
+        void counted(int node, Counted event);
+
+        void foundPort(int node, FoundPort event);
 
         void lost(int node, Lost event);
 
@@ -98,6 +103,8 @@ public sealed interface Event {
             case 15 -> new Examined(NodeReport.read(in));
             case 16 -> new NodeFailed(job, in.number(), in.string());
             case 17 -> new Exited(job, in.number());
+            case 40 -> new Counted(Inventory.read(in));
+            case 41 -> new FoundPort(in.number(0, 65535));
             default -> throw Decoder.malformed();
         };
     }
@@ -125,6 +132,32 @@ public sealed interface Event {
         @Override
         public void deliver(int node, Handler to) {
             to.examined(node, this);
+        }
+    }
+
+    /** The answer to {@link Command.Count}. */
+    record Counted(Inventory inventory) implements Event {
+        @Override
+        public void write(Encoder out) {
+            inventory.write(out.number(40));
+        }
+
+        @Override
+        public void deliver(int node, Handler to) {
+            to.counted(node, this);
+        }
+    }
+
+    /** The answer to {@link Command.FindPort}; 0 for none. */
+    record FoundPort(int port) implements Event {
+        @Override
+        public void write(Encoder out) {
+            out.number(41).number(port);
+        }
+
+        @Override
+        public void deliver(int node, Handler to) {
+            to.foundPort(node, this);
         }
     }
 

@@ -8,9 +8,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
+import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.api.TaskGpus;
+import jlaunch.api.TaskShape;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
 import jlaunch.platform.linux.Self;
@@ -64,14 +68,17 @@ class BinderTest {
         user:0+2,4-6,9x2      |                    | 0,2 4-6 9 9 unbound
         list:8,0-1            |                    | 8 0 1 8
         domain:socket         |                    | 0-47,96-143 48-95,144-191
-        domain:cache2         |                    | 0,96 1,97
+        domain:cache2         |                    | 0,96 48,144
         domain:node           |                    | 0-191 0-191
-        domain:4              |                    | 0-1,96-97 2-3,98-99
-        domain:4:platform     |                    | 0-3 4-7
-        domain:4:scatter      |                    | 0-1,48-49 2-3,50-51
-        domain:auto           |                    | 0-31,96-127 32-63,128-159 64-95,160-191
+        domain:4              |                    | 0-1,96-97 48-49,144-145
+        domain:4:compact      |                    | 0-1,96-97 2-3,98-99
+        domain:4:platform     |                    | 0-3 48-51
+        domain:auto:compact   |                    | 0-31,96-127 32-63,128-159 64-95,160-191
         domain:[55,0xAA]      |                    | 0,2,4,6 1,3,5,7 0,2,4,6
         none                  | socket             | unbound unbound
+                              |                    | unbound
+                              | slot               | 0-47,96-143 48-95,144-191
+                              |                    | 0-31,96-127 32-63,128-159 64-95,160-191
         """)
     void ranksGetTheseCpus(String bindTo, String mapBy, String expected) {
         int ranks = (int) expected.chars().filter(c -> c == ' ').count() + 1;
@@ -152,18 +159,82 @@ class BinderTest {
     @Test
     void thisMachinesThreadsAreExactlyItsAllowedCpus() {
         BitSet allowed = Self.affinity();
-        assertThat(Binder.bind(
-                        spec("hwthread", null, null), Topology.read(""), allowed, List.of(), 0, allowed.cardinality()))
+        assertThat(bindings(spec("hwthread", null, null), Topology.read(""), allowed, 0, allowed.cardinality()))
                 .extracting(Binding::cpus)
                 .containsExactlyInAnyOrderElementsOf(CpuList.singles(allowed));
     }
 
     @Test
     void pprCountsOnlyObjectsThatTheJobMayUse() {
-        assertThat(spec(null, "ppr:3:numa", null).ranksPerNode(large, ALL)).isEqualTo(12);
-        assertThat(spec("none", "ppr:3:numa", null).ranksPerNode(large, cpus("0-30")))
+        PerObject three = spec("none", "ppr:3:numa", null).perObject().orElseThrow();
+        assertThat(three.on("a", Inventory.of(large, 0))).isEqualTo(12);
+        assertThat(three.on("a", Inventory.of(large.restrictedTo(cpus("0-30")), 0)))
                 .isEqualTo(6);
-        assertThat(spec(null, "numa", null).ranksPerNode(large, ALL)).isZero();
+        assertThat(spec(null, "numa", null).perObject()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        1:0-1   | 48-49,144-145
+        2       | 2,98
+        1,3     | 1,3,97,99
+        0:*     | 0-47,96-143
+        S1      | 48-95,144-191
+        0:1;1:2 | 1,50,97,146
+        ''      | unbound
+        """)
+    void aRankFilesSlotsCountSocketsAndCores(String slots, String expected) {
+        assertThat(bind(rankFile(slots), large, ALL, 1)).isEqualTo(expected);
+    }
+
+    @Test
+    void aSlotThatTheJobLacksIsRefusedInItsRanksName() {
+        BindingSpec spec = rankFile("0", "1:48");
+        assertThatThrownBy(() -> bind(spec, large, ALL, 2))
+                .hasMessageContainingAll("rank 1", "names core 48, but the job has 48 in that socket");
+        assertThatThrownBy(() -> SlotList.check("0:x")).hasMessageContaining("a core must be a whole number");
+    }
+
+    @Test
+    void cpusPerRankTakesOneThreadOfEachCoreWhileThereAreCoresEnough() {
+        BindingSpec four = BindingSpec.parse(new CpuRequest("", "", "", "", "", 4, false, List.of()), "", 0, false);
+        assertThat(bind(four, large, ALL, 2)).isEqualTo("0-3 48-51");
+        assertThat(bind(four, large, cpus("0-3,96-99"), 2)).isEqualTo("0-1,96-97 2-3,98-99");
+    }
+
+    @ParameterizedTest(name = "{0} ranks with {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+        2 | OMP_NUM_THREADS=2      | 0,96 1-2,97-98
+        2 | OMP_NUM_THREADS=3      | 0-1,96 2,97-98
+        2 | OMP_NUM_THREADS=4      | unbound unbound
+        2 | OMP_NUM_THREADS=2,2    | unbound unbound
+        2 | MKL_NUM_THREADS=4      | unbound unbound
+        2 | OMP_NUM_THREADS=many   | 0,96 1-2,97-98
+        4 | A=b                    | 0,96 1,97 2 98
+        7 | A=b                    | unbound unbound unbound unbound unbound unbound unbound
+        """)
+    void onThreeCoresTheDefaultMakesRoomForTheThreads(int ranks, String variable, String expected) {
+        Binder binder = new Binder(BindingSpec.NONE, NodeShare.WHOLE, ranks(0, ranks, variable));
+        assertThat(text(binder.bind(large.restrictedTo(cpus("0-2,96-98"))))).isEqualTo(expected);
+    }
+
+    @Test
+    void spawnedRanksAreNotBoundByDefault() {
+        assertThat(text(bindings(BindingSpec.NONE, large, ALL, 2, 2))).isEqualTo("unbound unbound");
+    }
+
+    @ParameterizedTest(name = "{0} {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+        BLOCK       | 1 | 0-1 2-3 48-49 50-51
+        CYCLIC      | 0 | 0-1,96-97 48-49,144-145 2-3,98-99 50-51,146-147
+        INTERLEAVED | 1 | 0,48 1,49 2,50 3,51
+        """)
+    void theJobsWishesShapeTheDefault(TaskShape.Sockets sockets, int threadsPerCore, String expected) {
+        TaskShape job = new TaskShape(16, 1, threadsPerCore, sockets, TaskGpus.ALL);
+        Binder binder =
+                new Binder(BindingSpec.NONE, new NodeShare(Reservation.NONE, List.of(), List.of(), job), ranks(0, 4));
+        assertThat(text(binder.bind(large.restrictedTo(cpus("0-3,48-51,96-99,144-147")))))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest(name = "-bind-to {0} -membind {1}")
@@ -175,7 +246,7 @@ class BinderTest {
                | interleave     | not bound; memory interleaved on NUMA node 0-3
         """)
     void theSecondRanksReportSays(String bindTo, String membind, String report) {
-        assertThat(Binder.bind(spec(bindTo, null, membind), large, ALL, List.of(), 1, 1))
+        assertThat(bindings(spec(bindTo, null, membind), large, ALL, 1, 1))
                 .singleElement()
                 .satisfies(binding -> assertThat(binding.describe(large)).isEqualTo(report));
     }
@@ -184,43 +255,61 @@ class BinderTest {
     void aRankOnANumaNodeWithoutMemoryTakesTheNearest(@TempDir Path root) throws IOException {
         DescribedMachine.write(root.resolve("sys/devices/system/node/has_memory"), "0");
         Topology lopsided = new DescribedMachine(1, 2, 1, 1, false, Set.of()).writeTo(root);
-        assertThat(Binder.bind(spec("numa", null, "bind"), lopsided, ALL, List.of(), 0, 2))
+        assertThat(bindings(spec("numa", null, "bind"), lopsided, ALL, 0, 2))
                 .extracting(Binding::memoryMode)
                 .containsExactly(MemoryPolicy.BIND, MemoryPolicy.LOCAL);
     }
 
     @Test
-    void ranksShareOutTheVisibleGpusAndNeverGoWithout() {
-        BindingSpec two = BindingSpec.parse(Optional.empty(), Optional.empty(), Optional.empty(), 2, false);
-        List<String> visible = List.of("4", "5", "7", "GPU-8f1c");
-        assertThat(Binder.bind(two, large, ALL, visible, 0, 2))
-                .extracting(Binding::gpus)
-                .containsExactly(List.of("4", "5"), List.of("7", "GPU-8f1c"));
-        assertThatThrownBy(() -> Binder.bind(two, large, ALL, visible, 0, 3))
-                .hasMessage("-gpus-per-proc 2 needs 6 GPUs on this node, but the job sees 4 (4,5,7,GPU-8f1c)");
-    }
-
-    @Test
-    void optionsThatAskForNothingNeedNoTopology() {
-        assertThat(spec("None", "slot", "none").isNone()).isTrue();
-        assertThat(spec(null, "socket", null).isNone()).isFalse();
+    void aLoneRankAndACrowdNeedNoTopology() {
+        assertThat(new Binder(BindingSpec.NONE, NodeShare.WHOLE, ranks(0, 1)).bindsNothing(8))
+                .isTrue();
+        assertThat(new Binder(BindingSpec.NONE, NodeShare.WHOLE, ranks(0, 9)).bindsNothing(8))
+                .isTrue();
+        assertThat(new Binder(BindingSpec.NONE, NodeShare.WHOLE, ranks(0, 8)).bindsNothing(8))
+                .isFalse();
     }
 
     @Test
     void aSpecSurvivesTheWire() {
-        BindingSpec spec = BindingSpec.parse(Optional.of("core"), Optional.of("numa"), Optional.of("bind"), 2, true);
+        BindingSpec spec = BindingSpec.parse(
+                        new CpuRequest("core", "numa", "fill", "0-3", "7", 2, true, List.of("1:2")), "bind", 2, true)
+                .replacing(Dialect.INTEL);
         Encoder out = new Encoder();
         spec.write(out);
         assertThat(BindingSpec.read(new Decoder(out.toBytes()))).isEqualTo(spec);
     }
 
     static BindingSpec spec(String bindTo, String mapBy, String membind) {
-        return BindingSpec.parse(
-                Optional.ofNullable(bindTo), Optional.ofNullable(mapBy), Optional.ofNullable(membind), 0, false);
+        return BindingSpec.parse(CpuRequest.of(plain(bindTo), plain(mapBy)), plain(membind), 0, false);
+    }
+
+    private static BindingSpec rankFile(String... slots) {
+        return BindingSpec.parse(new CpuRequest("", "", "", "", "", 0, false, List.of(slots)), "", 0, false);
+    }
+
+    private static String plain(String value) {
+        return value == null ? "" : value.toLowerCase(Locale.ROOT);
+    }
+
+    static LocalRanks ranks(int before, int count, String... variables) {
+        return new LocalRanks(
+                before,
+                IntStream.range(0, count).boxed().toList(),
+                count,
+                List.of(Environment.fromEntries(List.of(variables))));
+    }
+
+    static List<Binding> bindings(BindingSpec spec, Topology topology, BitSet allowed, int before, int count) {
+        return new Binder(spec, NodeShare.WHOLE, ranks(before, count)).bind(topology.restrictedTo(allowed));
     }
 
     private static String bind(BindingSpec spec, Topology topology, BitSet allowed, int ranks) {
-        return Binder.bind(spec, topology, allowed, List.of(), 0, ranks).stream()
+        return text(bindings(spec, topology, allowed, 0, ranks));
+    }
+
+    private static String text(List<Binding> bindings) {
+        return bindings.stream()
                 .map(binding -> binding.cpus().isEmpty() ? "unbound" : CpuList.format(binding.cpus()))
                 .collect(joining(" "));
     }

@@ -7,11 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import jlaunch.api.LaunchException;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -58,6 +60,10 @@ class BindingPropertiesTest {
                         "domain",
                         "auto",
                         "scatter",
+                        "omp",
+                        "spread",
+                        "cell=core",
+                        "cpu-list",
                         "pe=2",
                         "pe=",
                         "1",
@@ -80,13 +86,39 @@ class BindingPropertiesTest {
     void everyAllowedCoreGetsOneRankBeforeAnyGetsTwo(@ForAll("cpusets") BitSet allowed, @ForAll("stops") String mapBy) {
         int cores = (int) allowed.stream().map(MACHINE::core).distinct().count();
         BitSet used = new BitSet();
-        for (Binding binding :
-                Binder.bind(BinderTest.spec("core", mapBy, null), topology, allowed, List.of(), 0, cores)) {
+        for (Binding binding : BinderTest.bindings(BinderTest.spec("core", mapBy, null), topology, allowed, 0, cores)) {
             assertThat(binding.cpus().stream().map(MACHINE::core).distinct()).hasSize(1);
             assertThat(used.intersects(binding.cpus())).isFalse();
             used.or(binding.cpus());
         }
         assertThat(used).isEqualTo(allowed);
+    }
+
+    @Property(seed = "32")
+    void byDefaultRanksDivideAllTheCpusEvenlyAndSplitNoCoreNeedlessly(
+            @ForAll("cpusets") BitSet allowed, @ForAll @IntRange(min = 2, max = 96) int wanted) {
+        Assume.that(allowed.cardinality() > 1);
+        int ranks = Math.min(wanted, allowed.cardinality());
+        List<BitSet> shares = BinderTest.bindings(BindingSpec.NONE, topology, allowed, 0, ranks).stream()
+                .map(Binding::cpus)
+                .toList();
+        assertThat(CpuList.union(shares)).isEqualTo(allowed);
+        assertThat(shares.stream().mapToInt(BitSet::cardinality).sum()).isEqualTo(allowed.cardinality());
+        IntSummaryStatistics cores =
+                shares.stream().mapToInt(BindingPropertiesTest::cores).summaryStatistics();
+        assertThat(cores.getMin()).isPositive().isGreaterThanOrEqualTo(cores.getMax() - 1);
+        assertThat(cores.getSum()).isEqualTo(Math.max(ranks, cores(allowed)));
+    }
+
+    @Property(seed = "33")
+    void aShareStaysOnOneSocketWhenTheRanksGoIntoTheSocketsEvenly(@ForAll @IntRange(min = 1, max = 11) int perSocket) {
+        assertThat(BinderTest.bindings(BindingSpec.NONE, topology, topology.cpus(), 0, 4 * perSocket))
+                .allMatch(binding ->
+                        binding.cpus().stream().map(MACHINE::socket).distinct().count() == 1);
+    }
+
+    private static int cores(BitSet cpus) {
+        return (int) cpus.stream().map(MACHINE::core).distinct().count();
     }
 
     @Property(seed = "29")
@@ -95,16 +127,15 @@ class BindingPropertiesTest {
             @ForAll("stops") String mapBy,
             @ForAll @IntRange(min = 0, max = 99) int first) {
         BindingSpec spec = BinderTest.spec("hwthread", mapBy, "bind");
-        assertThat(Binder.bind(spec, topology, allowed, List.of(), first, 100 - first))
-                .isEqualTo(
-                        Binder.bind(spec, topology, allowed, List.of(), 0, 100).subList(first, 100));
+        assertThat(BinderTest.bindings(spec, topology, allowed, first, 100 - first))
+                .isEqualTo(BinderTest.bindings(spec, topology, allowed, 0, 100).subList(first, 100));
     }
 
     @Property(seed = "30", tries = 5000)
     void anyValueIsRefusedAsInputOrStaysInsideTheCpuset(
             @ForAll("cpusets") BitSet allowed, @ForAll("values") String bindTo, @ForAll("values") String mapBy) {
         try {
-            assertThat(Binder.bind(BinderTest.spec(bindTo, mapBy, null), topology, allowed, List.of(), 0, 7))
+            assertThat(BinderTest.bindings(BinderTest.spec(bindTo, mapBy, null), topology, allowed, 0, 7))
                     .hasSize(7)
                     .allMatch(binding -> CpuList.contains(allowed, binding.cpus()));
         } catch (LaunchException e) {

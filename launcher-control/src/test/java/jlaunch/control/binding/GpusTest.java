@@ -64,7 +64,8 @@ class GpusTest {
     }
 
     private Gpus visible(String... variables) {
-        return Gpus.visible(Environment.fromEntries(List.of(variables)), root.toString());
+        return Gpus.named(Environment.fromEntries(List.of(variables)), Gpus.hasAmdDriver(root.toString()))
+                .orElseGet(() -> Gpus.found(root.toString()));
     }
 
     private void create(String... paths) throws IOException {

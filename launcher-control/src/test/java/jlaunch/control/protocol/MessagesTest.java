@@ -7,6 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import jlaunch.api.LaunchException;
+import jlaunch.api.RankFact;
+import jlaunch.api.TaskGpus;
+import jlaunch.api.TaskShape;
+import jlaunch.control.binding.Inventory;
+import jlaunch.control.binding.NodeShare;
+import jlaunch.control.binding.Reservation;
 import jlaunch.control.wire.Decoder;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -22,12 +28,24 @@ class MessagesTest {
             List.of(new Call.Program(3, List.of("a", ""), Map.of("host", "n"), Map.of("A", "b"))),
             Map.of("k", "v"));
 
+    private static final NodeShare SHARE = new NodeShare(
+            new Reservation(new int[] {2, 3}, 8, true, new int[] {1}, 4),
+            List.of(5, 7),
+            List.of("2"),
+            new TaskShape(8, 2, 1, TaskShape.Sockets.CYCLIC, TaskGpus.listed(List.of(List.of(3, 1)))));
+
     @Test
     void commandsComeBackAsSent() {
         for (Command command : List.of(
                 new Command.Shutdown(),
                 new Command.Examine(),
                 new Command.Setup(3, NodeSetup.NONE),
+                new Command.Setup(
+                        3,
+                        new NodeSetup(
+                                Map.of(), Map.of(), SHARE, new RankIdentity(Map.of("R", RankFact.NODE), "n", 80))),
+                new Command.Count(SHARE, Map.of("A", "b")),
+                new Command.FindPort(),
                 new Command.Start(3, Worlds.of(Map.of("A", "\uDCFF"), true, 2, 1)),
                 new Command.Introduce(3, Worlds.of(1)),
                 new Command.FenceOut(3, "key", DATA),
@@ -52,6 +70,8 @@ class MessagesTest {
         for (Event event : List.of(
                 new Event.Lost("why"),
                 new Event.Signalled(15),
+                new Event.Counted(new Inventory(List.of(1, 2, 0, 4, 4, 8, 8, 8, 16), 4)),
+                new Event.FoundPort(80),
                 new Event.Started(3, 1),
                 new Event.Output(3, 1, 2, true, false, DATA),
                 new Event.NodeFailed(3, 125, "cause"),

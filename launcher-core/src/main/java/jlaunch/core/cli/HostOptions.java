@@ -109,7 +109,7 @@ final class HostOptions {
                 hosts,
                 rules(perNode),
                 saysOversubscribe(),
-                mapBy.inNode().orElse("").contains("hwtcpus"));
+                mapBy.inNode().orElse("").contains("hwtcpus") || options.isOn(Option.HWTHREADS));
         if (rankFile.isEmpty() && !inSequence) {
             return conventions.map(asked);
         }
@@ -136,7 +136,7 @@ final class HostOptions {
         if (counts.size() > 1
                 && counts.stream().anyMatch(count -> count.spelled().equals("-c"))) {
             throw LaunchException.input(
-                    "-c is Open MPI's spelling of -n, and the ranks are counted twice; for srun's -c use -bind-to core:N");
+                    "-c is Open MPI's spelling of -n, and the ranks are counted twice; for srun's -c use --cpus-per-rank");
         }
         // The other launchers take 0 for "not given".
         return program.number(Option.RANK_COUNT, conventions.replaced().isPresent() ? 0 : 1, HostSlots.MAX_RANKS)
@@ -171,7 +171,7 @@ final class HostOptions {
         return switch (Ascii.toLowerCase(value)) {
             case "node" -> Numbering.ACROSS_HOSTS;
             case "slot" -> Numbering.HOST_BY_HOST;
-            default -> throw LaunchException.input(Words.excerpt(value) + " is not supported; give node or slot");
+            default -> Numbering.AS_PLACED; // An order within each host.
         };
     }
 }

@@ -64,8 +64,8 @@ final class PeerTable {
             4 5 | --fwd-mpirun-port --use-regexp --enable-instant-on-support -q --quiet --no-aggregate-help --parsable \
             --parseable | | none | It tunes that launcher's own machinery
             4 5 | --personality --launch-agent | NAME | none | It tunes that launcher's own machinery
-            4 5 | --use-hwthread-cpus | | none | It is what jlaunch does anyway
-            I 4 5 | --cpu-set --cpu-list -cpu-bind --cpus-per-proc --cpus-per-rank --npersocket --bysocket --bycore \
+            4 5 | --use-hwthread-cpus --cpu-set --cpu-list --cpus-per-proc --cpus-per-rank | | read | See [binding](binding.md)
+            I 4 5 | -cpu-bind --npersocket --bysocket --bycore \
             --bind-to-core --bind-to-socket | | refused | use -map-by and -bind-to
             4 5 | --output-filename --output-directory | | refused | use -outfile-pattern
             H | -rankmap -order-nodes | | refused | order a host file, or use --rankfile
@@ -91,7 +91,7 @@ final class PeerTable {
             S | --ntasks-per-socket | | refused | it is srun's; use -map-by ppr:N:socket
             S | --nodes --nodelist -w --exclude | | refused | it is srun's; use -hosts, or -n with -ppn
             S | --nodefile -F | | refused | it is srun's; use -f
-            S | --cpus-per-task | | refused | it is srun's; use -bind-to core:N
+            S | --cpus-per-task | | refused | it is srun's; use --cpus-per-rank
             S | --cpu_bind --hint --threads-per-core | | refused | it is srun's; use -bind-to
             S | --mem-bind | | refused | it is srun's; use -membind
             S | --distribution -m | | refused | it is srun's; use -rr or -map-by
@@ -116,7 +116,7 @@ final class PeerTable {
             I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS I_MPI_HYDRA_IFACE I_MPI_HYDRA_BRANCH_COUNT I_MPI_HYDRA_DEBUG \
             I_MPI_JOB_TIMEOUT I_MPI_JOB_STARTUP_TIMEOUT I_MPI_PORT_RANGE | | read |
             I | I_MPI_PIN I_MPI_PIN_DOMAIN I_MPI_PIN_PROCESSOR_LIST I_MPI_PIN_PROCESSOR_EXCLUDE_LIST I_MPI_PIN_CELL \
-            I_MPI_PIN_ORDER | | read | See [binding](binding.md)
+            I_MPI_PIN_ORDER I_MPI_PIN_PROCS | | read | See [binding](binding.md)
             H | HYDRA_CONFIG_FILE | | read | Its options are defaults
             H | HYDRA_ENV=all | | as | -genvall
             H | HYDRA_ENV=* | | as | -genvnone
@@ -142,7 +142,7 @@ final class PeerTable {
             I_MPI_RUNTIME_CHECK_SHM_ENABLED | | none | It reaches the library, which reads it too
             I | I_MPI_OFFLOAD_PIN I_MPI_OFFLOAD_CELL I_MPI_OFFLOAD_CELL_LIST=* I_MPI_OFFLOAD_DEVICES=* \
             I_MPI_OFFLOAD_DEVICE_LIST=* I_MPI_OFFLOAD_DOMAIN I_MPI_OFFLOAD_DOMAIN_SIZE | | refused | use -gpus-per-proc
-            I | I_MPI_PIN_PROCS=* I_MPI_PIN_GRAIN I_MPI_PIN_SHIFT I_MPI_PIN_OFFSET I_MPI_PIN_DISABLE_NUMA_AWARE_BUNCH | | refused | use I_MPI_PIN_PROCESSOR_LIST
+            I | I_MPI_PIN_GRAIN I_MPI_PIN_SHIFT I_MPI_PIN_OFFSET I_MPI_PIN_DISABLE_NUMA_AWARE_BUNCH | | refused | use I_MPI_PIN_PROCESSOR_LIST
             I | I_MPI_HBW_POLICY I_MPI_HBM_POLICY I_MPI_BIND_NUMA=* I_MPI_BIND_ORDER I_MPI_BIND_WIN_ALLOCATE | | refused | use -membind
             I | I_MPI_GTOOL I_MPI_JOB_TRACE_LIBS I_MPI_JOB_CHECK_LIBS | | refused | run the tool as the program
             I | I_MPI_HYDRA_NAMESERVER | | refused | start all the programs with one jlaunch, or use --keep

@@ -1,8 +1,9 @@
 package jlaunch.core.cluster;
 
 import java.util.List;
+import jlaunch.control.binding.NodeShare;
 import jlaunch.control.protocol.NodeReport;
-import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.RankIdentity;
 import jlaunch.control.protocol.RankMap;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
@@ -24,6 +25,7 @@ public record Grant(
         String launcher,
         boolean scheduled,
         List<String> nodeVariables,
+        RankIdentity identity,
         int slots,
         int poolHosts) {
 
@@ -31,7 +33,7 @@ public record Grant(
      * One node.
      *
      * @param number in the fleet
-     * @param share the slots, CPUs and GPUs of the node that go with this world; it has no settings yet
+     * @param share the slots, CPUs and GPUs of the node that go with this world
      * @param takesStdin whether its proxy can be lent the caller's stdin
      * @param readyMillis how long its proxy took to call back
      * @param slots the node's in the pool
@@ -40,7 +42,7 @@ public record Grant(
             int number,
             String host,
             NodeReport report,
-            NodeSetup share,
+            NodeShare share,
             boolean takesStdin,
             int readyMillis,
             int slots) {}
@@ -54,6 +56,7 @@ public record Grant(
             to.flag(member.takesStdin).number(member.readyMillis).number(member.slots);
         });
         out.string(manager).string(launcher).flag(scheduled).strings(nodeVariables);
+        identity.write(out);
         out.number(slots).number(poolHosts);
     }
 
@@ -64,7 +67,7 @@ public record Grant(
                         from.number(),
                         from.string(),
                         NodeReport.read(from),
-                        NodeSetup.read(from),
+                        NodeShare.read(from),
                         from.flag(),
                         from.number(),
                         from.number())),
@@ -72,6 +75,7 @@ public record Grant(
                 in.string(),
                 in.flag(),
                 in.strings(),
+                RankIdentity.read(in),
                 in.number(),
                 in.number());
     }

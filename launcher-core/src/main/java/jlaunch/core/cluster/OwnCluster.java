@@ -1,21 +1,18 @@
 package jlaunch.core.cluster;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import jlaunch.api.Allocation;
 import jlaunch.api.LaunchException;
+import jlaunch.control.binding.Gpus;
+import jlaunch.control.binding.Reservation;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
-import jlaunch.control.protocol.NodeReport;
-import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
@@ -32,6 +29,7 @@ public final class OwnCluster implements Cluster {
     private final Pool pool;
     private final Scheduler scheduler;
     private final Roster roster;
+    private final Grants grants;
     private final Map<Integer, Tenant> jobs = new LinkedHashMap<>();
     private final Set<Wait> waits = new LinkedHashSet<>();
     private IntConsumer onProxySignal = _ -> {};
@@ -44,6 +42,7 @@ public final class OwnCluster implements Cluster {
         this.scheduler = scheduler;
         pool = resources.pool();
         roster = new Roster(loop, children, resources, new Router(), trace);
+        grants = new Grants(resources, roster);
     }
 
     public Roster roster() {
@@ -75,8 +74,7 @@ public final class OwnCluster implements Cluster {
 
     /** Starts the proxies for a launch that would have the pool to itself, and tells what it would be granted. */
     public void preview(MapRequest request, Consumer<Grant> granted, Consumer<LaunchException> refused) {
-        ProcessMap map = pool.map(request);
-        reach(map.hosts(), () -> granted.accept(grant(map, Map.of())), refused);
+        submit(0, request, Scheduler.alone(pool), granted, refused);
     }
 
     @Override
@@ -87,13 +85,73 @@ public final class OwnCluster implements Cluster {
 
     @Override
     public void place(int job, MapRequest request, Consumer<Grant> granted, Consumer<LaunchException> refused) {
-        Scheduler.Start start = (map, slots) -> reach(map.hosts(), () -> granted.accept(grant(map, slots)), refused);
-        try {
-            // A spawn cannot wait for slots: its own job may be what holds them.
-            (request.ranksBefore() > 0 ? Scheduler.alone(pool) : scheduler).submit(job, request, start);
-        } catch (LaunchException e) {
-            loop.post(() -> refused.accept(e));
+        // A spawn cannot wait for slots: its own job may be what holds them.
+        submit(job, request, request.ranksBefore() > 0 ? Scheduler.alone(pool) : scheduler, granted, refused);
+    }
+
+    /** Job 0 is one that only looks. */
+    private void submit(
+            int job, MapRequest request, Scheduler to, Consumer<Grant> granted, Consumer<LaunchException> refused) {
+        Scheduler.Start start = (map, reserved) -> reach(
+                map.hosts(),
+                () -> findPort(request, map, port -> granted.accept(grants.of(map, reserved, port)), refused),
+                refused);
+        Consumer<Runnable> attempt = step -> {
+            try {
+                if (job == 0 || jobs.containsKey(job)) {
+                    step.run();
+                }
+            } catch (LaunchException e) {
+                loop.post(() -> refused.accept(e));
+            }
+        };
+        Runnable submit = () -> attempt.accept(() -> to.submit(job, request, start));
+        if (pool.capacity().goesByHardware(request) || (request.needs().gpus() > 0 && to.reservesGpus())) {
+            attempt.accept(() -> count(pool.hostsOf(request), submit));
+        } else {
+            submit.run();
         }
+    }
+
+    /** Learns what the hosts have. A lost one is passed over: a launch that needs it hears of that when it gets there. */
+    private void count(List<String> hosts, Runnable then) {
+        List<String> unknown = hosts.stream()
+                .filter(host -> !pool.capacity().knows(host) && !roster.isLost(host))
+                .toList();
+        Join all = new Join(unknown.size() + 1, then);
+        roster.reach(unknown, entry -> {
+            Command.Count question = new Command.Count(grants.share(entry.host(), Reservation.NONE), callersGpus());
+            roster.inquiries().count(entry, question, answer -> {
+                answer.ifPresent(inventory -> pool.capacity().learn(entry.host(), inventory));
+                all.run();
+            });
+        });
+        all.run();
+    }
+
+    /** Outside a scheduler, the caller's choice of GPUs holds on every node. */
+    private Map<String, String> callersGpus() {
+        return pool.allocation().isPresent()
+                ? Map.of()
+                : resources.environment().keep(Gpus::isChosenBy).asMap();
+    }
+
+    private void findPort(MapRequest request, ProcessMap map, IntConsumer found, Consumer<LaunchException> refused) {
+        if (!request.needs().port()) {
+            found.accept(0);
+            return;
+        }
+        Roster.Entry first = roster.entry(map.hosts().getFirst());
+        roster.inquiries().findPort(first, port -> {
+            Optional<LaunchException> loss = map.hosts().stream()
+                    .flatMap(host -> Optional.ofNullable(roster.entry(host).loss()).stream())
+                    .findFirst();
+            if (port > 0 && loss.isEmpty()) {
+                found.accept(port);
+            } else {
+                refused.accept(loss.orElseGet(() -> LaunchException.system(first.host() + " has no free TCP port")));
+            }
+        });
     }
 
     @Override
@@ -120,57 +178,6 @@ public final class OwnCluster implements Cluster {
     @Override
     public void close(Runnable action) {
         roster.close(action);
-    }
-
-    private Grant grant(ProcessMap asked, Map<String, int[]> slots) {
-        ProcessMap map = resources.launcher().pretendsHosts() ? asked : oneNamePerMachine(asked);
-        List<Grant.Member> members = new ArrayList<>();
-        for (String host : map.hosts()) {
-            Roster.Entry entry = roster.entry(host);
-            NodeSetup share = new NodeSetup(
-                    Map.of(),
-                    Map.of(),
-                    slots.getOrDefault(host, NodeSetup.NONE.slots()),
-                    scheduler.confines() ? pool.slots().getOrDefault(host, 0) : 0,
-                    pool.allocation()
-                            .map(Allocation::cpus)
-                            .map(all -> all.get(host))
-                            .orElse(List.of()),
-                    pool.allocation()
-                            .map(Allocation::gpus)
-                            .map(all -> all.get(host))
-                            .orElse(List.of()));
-            members.add(new Grant.Member(
-                    entry.number(),
-                    host,
-                    report(host),
-                    share,
-                    roster.isInProcess(entry.number()),
-                    entry.readyMillis(),
-                    pool.listedSlots(host)));
-        }
-        return new Grant(
-                map,
-                members,
-                resources.manager(),
-                resources.launcher().name(),
-                pool.allocation().isPresent(),
-                resources.nodeVariables(),
-                pool.totalSlots(),
-                pool.slots().size());
-    }
-
-    /** Names that no look-up could match, such as ssh's aliases, show themselves in the reports. */
-    private ProcessMap oneNamePerMachine(ProcessMap map) {
-        Map<String, String> firstNames = new HashMap<>();
-        map.hosts().forEach(host -> firstNames.putIfAbsent(report(host).identity(), host));
-        return firstNames.size() == map.hosts().size()
-                ? map
-                : map.renamed(host -> firstNames.getOrDefault(report(host).identity(), host));
-    }
-
-    private NodeReport report(String host) {
-        return Objects.requireNonNull(roster.entry(host).report());
     }
 
     /** Hands each job its own events, and all of them what concerns a whole node. */

@@ -80,6 +80,12 @@ public record Resources(
         return new Resources(manager, reason, pool, launcher, way, request.environment(), nodeVariables);
     }
 
+    /** Whether a host's proxy runs in this process. */
+    public boolean hasProxyInside(String host) {
+        return pool.isLocal(host)
+                && !(launcher.startsOwnHost() && pool.allocation().isPresent());
+    }
+
     /** Hosts to start proxies on, numbered from {@code firstNode}. */
     public Subtree subtree(int firstNode, List<String> hosts) {
         return new Subtree(firstNode, hosts, pool.users(), pool.ports(), environment, way);

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.LaunchException;
 import jlaunch.api.ProxyLauncher;
@@ -74,6 +75,7 @@ public final class Roster implements Nodes {
     private final List<Entry> byNumber = new ArrayList<>();
     private final List<Fleet> fleets = new ArrayList<>();
     private final Arrivals arrivals = new Arrivals();
+    private final Inquiries inquiries = new Inquiries(this);
     private @Nullable Proxy local;
     private int localNumber = -1;
 
@@ -93,7 +95,7 @@ public final class Roster implements Nodes {
         List<String> here = new ArrayList<>();
         for (String host : hosts) {
             if (!byHost.containsKey(host)) {
-                (resources.pool().isLocal(host) ? here : remote).add(host);
+                (resources.hasProxyInside(host) ? here : remote).add(host);
             }
         }
         startFleet(remote, resources.launcher());
@@ -121,6 +123,14 @@ public final class Roster implements Nodes {
         }
         entry.waiting.add(() -> settled.accept(entry));
         send(new int[] {entry.number}, new Command.Examine());
+    }
+
+    Inquiries inquiries() {
+        return inquiries;
+    }
+
+    boolean isLost(String host) {
+        return byHost.containsKey(host) && entry(host).loss != null;
     }
 
     public Entry entry(String host) {
@@ -236,9 +246,20 @@ public final class Roster implements Nodes {
         }
 
         @Override
+        public void counted(int node, Event.Counted event) {
+            inquiries.counted(node, Optional.of(event.inventory()));
+        }
+
+        @Override
+        public void foundPort(int node, Event.FoundPort event) {
+            inquiries.foundPort(node, event.port());
+        }
+
+        @Override
         public void lost(int node, Event.Lost event) {
             byNumber.get(node).loss = LaunchException.system(event.message());
             listener.lost(node, event);
+            inquiries.lost(node);
             settle(byNumber.get(node));
         }
 

@@ -1,15 +1,16 @@
 package jlaunch.core.cluster;
 
 import java.util.Map;
+import jlaunch.control.binding.Reservation;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
 
 /** Decides when and where a job's first world runs. */
 public interface Scheduler {
-    /** Gets a job's map, and by host the slots that are the job's. */
+    /** Gets a job's map, and by host what is the job's own. */
     interface Start {
-        void run(ProcessMap map, Map<String, int[]> slots);
+        void run(ProcessMap map, Map<String, Reservation> reserved);
     }
 
     /**
@@ -24,8 +25,8 @@ public interface Scheduler {
 
     default void hostLost(String host) {}
 
-    /** Whether a job is kept to the CPUs and GPUs that go with its slots. */
-    default boolean confines() {
+    /** Whether GPUs are reserved, so that each host's must have been counted before a job that needs any comes. */
+    default boolean reservesGpus() {
         return false;
     }
 

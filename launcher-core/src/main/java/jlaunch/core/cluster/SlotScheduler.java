@@ -8,15 +8,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.function.Predicate;
 import jlaunch.api.LaunchException;
+import jlaunch.control.binding.PerObject;
+import jlaunch.control.binding.Reservation;
 import jlaunch.core.map.MapRequest;
+import jlaunch.core.map.Needs;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
 
 /**
- * Gives launches that run side by side slots of their own, in the order of their arrival. Later ones may fill gaps while
+ * Gives launches that run side by side slots and GPUs of their own, in the order of their arrival. Later ones may fill gaps while
  * the first in the queue waits, but only up to one pool's worth of slots; after that, slots are saved up for it.
  */
 public final class SlotScheduler implements Scheduler {
@@ -27,7 +31,9 @@ public final class SlotScheduler implements Scheduler {
     public enum Policy {
         /** Each goes on as few hosts as it can, is kept to its slots' CPUs and GPUs, and must fit the pool. */
         TASKS,
-        /** Each runs as it would alone if those slots are free. One that oversubscribes a host takes all of it. */
+        /**
+         * Each runs as it would alone if those slots are free. One that oversubscribes a host takes all of it. Only one that says how many CPUs it needs is kept to its slots'.
+         */
         KEPT
     }
 
@@ -37,11 +43,10 @@ public final class SlotScheduler implements Scheduler {
     private final Policy policy;
     private final List<String> hosts;
     private final Map<String, Integer> indexes = new HashMap<>();
-    private final List<BitSet> free = new ArrayList<>();
+    private final List<HostRoom> rooms = new ArrayList<>();
     private final BitSet hostsWithRoom = new BitSet();
-    private final BitSet lost = new BitSet();
     private final SequencedMap<Integer, Waiting> queue = new LinkedHashMap<>();
-    private final Map<Integer, Map<String, int[]>> held = new HashMap<>();
+    private final Map<Integer, Map<String, Reservation>> held = new HashMap<>();
     private long overtaken;
 
     public SlotScheduler(Pool pool, Policy policy) {
@@ -49,9 +54,8 @@ public final class SlotScheduler implements Scheduler {
         this.policy = policy;
         hosts = List.copyOf(pool.slots().keySet());
         for (String host : hosts) {
-            indexes.put(host, free.size());
-            free.add(new BitSet());
-            free.getLast().set(0, pool.listedSlots(host));
+            indexes.put(host, rooms.size());
+            rooms.add(new HostRoom(pool.listedSlots(host)));
         }
         hostsWithRoom.set(0, hosts.size());
     }
@@ -62,15 +66,23 @@ public final class SlotScheduler implements Scheduler {
         int[] counts = alone.ranks().counts(alone.hosts().size());
         for (int node = 0; node < counts.length && policy == Policy.TASKS; node++) {
             String host = alone.hosts().get(node);
-            if (counts[node] > pool.listedSlots(host)
+            if (counts[node] > room(host, request, true)
                     && spread(waiting(request, alone, (_, _) -> {}), true).isEmpty()) {
                 throw LaunchException.input("the task can never fit: it needs "
-                        + (alone.ranks().size() > pool.totalSlots()
-                                ? alone.ranks().size() + " slots, and there are " + pool.totalSlots()
-                                : counts[node] + " slots on " + host + ", which has " + pool.listedSlots(host)));
+                        + lack(request, alone.ranks().size(), host, counts[node]));
             }
         }
         return alone;
+    }
+
+    private String lack(MapRequest request, int size, String host, long ranks) {
+        HostRoom.Demand each = demand(host, request);
+        if (ranks * each.gpus() > each.gpuCount()) {
+            return ranks * each.gpus() + " GPUs on " + host + ", which has " + each.gpuCount();
+        }
+        return (long) size * each.slots() > pool.totalSlots()
+                ? (long) size * each.slots() + " slots, and there are " + pool.totalSlots()
+                : ranks * each.slots() + " slots on " + host + ", which has " + pool.listedSlots(host);
     }
 
     @Override
@@ -87,9 +99,9 @@ public final class SlotScheduler implements Scheduler {
             overtaken = 0;
         }
         queue.remove(job);
-        Map<String, int[]> slots = held.remove(job);
-        if (slots != null) {
-            slots.forEach(this::giveBack);
+        Map<String, Reservation> reserved = held.remove(job);
+        if (reserved != null) {
+            reserved.forEach(this::giveBack);
         }
         dispatch();
     }
@@ -98,15 +110,14 @@ public final class SlotScheduler implements Scheduler {
     public void hostLost(String host) {
         Integer index = indexes.get(host);
         if (index != null) {
-            lost.set(index);
-            free.get(index).clear();
+            rooms.get(index).lose();
             hostsWithRoom.clear(index);
         }
     }
 
     @Override
-    public boolean confines() {
-        return policy == Policy.TASKS;
+    public boolean reservesGpus() {
+        return true;
     }
 
     private Waiting waiting(MapRequest request, ProcessMap alone, Start start) {
@@ -126,7 +137,7 @@ public final class SlotScheduler implements Scheduler {
                 overtaken = first ? 0 : overtaken + map.get().ranks().size();
                 int job = entry.getKey();
                 entries.remove();
-                held.put(job, take(map.get()));
+                held.put(job, take(waiting.request, map.get()));
                 waiting.start.run(map.get(), held.getOrDefault(job, Map.of()));
             } else if (hostsWithRoom.isEmpty()) {
                 return;
@@ -136,7 +147,7 @@ public final class SlotScheduler implements Scheduler {
     }
 
     private Optional<ProcessMap> fit(Waiting waiting) {
-        Optional<ProcessMap> alone = Optional.of(waiting.alone).filter(map -> fits(map, false));
+        Optional<ProcessMap> alone = Optional.of(waiting.alone).filter(map -> fits(waiting.request, map, false));
         return policy == Policy.KEPT
                 ? alone.or(() -> spread(waiting, false))
                 : spread(waiting, false).or(() -> alone);
@@ -146,12 +157,16 @@ public final class SlotScheduler implements Scheduler {
     private Optional<ProcessMap> spread(Waiting waiting, boolean idle) {
         MapRequest request = waiting.request;
         int size = waiting.alone.ranks().size();
-        int least = Math.max(1, Math.min(size, request.perNode()));
-        int most = request.perNode() > 0 ? request.perNode() : request.byNode() ? 1 : size;
+        Optional<PerObject> perObject = request.needs().perObject();
+        int perNode = perObject
+                .map(rule -> pool.capacity().ranksOn(waiting.alone.hosts().getFirst(), rule))
+                .orElse(request.perNode());
+        int least = Math.max(1, Math.min(size, perNode));
+        int most = perNode > 0 ? perNode : request.byNode() ? 1 : size;
         Map<String, Integer> offer = new LinkedHashMap<>();
         long offered = 0;
         for (int i = next(0, idle); i >= 0 && (offered < size || most >= size); i = next(i + 1, idle)) {
-            int room = room(hosts.get(i), idle);
+            int room = Math.min(room(hosts.get(i), request, idle), perObject.isPresent() ? most : Integer.MAX_VALUE);
             if (room >= least && waiting.allowed.test(hosts.get(i))) {
                 if (Math.min(room, most) >= size) {
                     offer = Map.of(hosts.get(i), room);
@@ -169,7 +184,7 @@ public final class SlotScheduler implements Scheduler {
                 : offered >= size;
         return enough
                 ? Optional.of(pool.mapOnto(request, waiting.alone.programSizes(), offer))
-                        .filter(map -> fits(map, idle))
+                        .filter(map -> fits(request, map, idle))
                 : Optional.empty();
     }
 
@@ -177,44 +192,54 @@ public final class SlotScheduler implements Scheduler {
         return !idle ? hostsWithRoom.nextSetBit(from) : from < hosts.size() ? from : -1;
     }
 
-    private int room(String host, boolean idle) {
-        Integer index = indexes.get(host);
-        return idle || index == null ? pool.listedSlots(host) : free.get(index).cardinality();
+    /** A host's GPUs count only once they are known. */
+    private HostRoom.Demand demand(String host, MapRequest request) {
+        Needs needs = request.needs();
+        OptionalInt gpus = needs.gpus() > 0 ? pool.capacity().gpus(host) : OptionalInt.empty();
+        return new HostRoom.Demand(
+                needs.cpus() > 1 ? pool.capacity().slotsFor(host, needs.cpus()) : 1,
+                gpus.isPresent() ? needs.gpus() : 0,
+                gpus.orElse(0));
     }
 
-    private boolean fits(ProcessMap map, boolean idle) {
+    /** How many of a launch's ranks fit on a host. */
+    private int room(String host, MapRequest request, boolean idle) {
+        Integer index = indexes.get(host);
+        return index == null ? 0 : rooms.get(index).ranksThatFit(demand(host, request), idle);
+    }
+
+    private boolean fits(MapRequest request, ProcessMap map, boolean idle) {
         int[] counts = map.ranks().counts(map.hosts().size());
         for (int node = 0; node < counts.length; node++) {
             String host = map.hosts().get(node);
-            int needed = policy == Policy.KEPT ? Math.min(counts[node], pool.listedSlots(host)) : counts[node];
-            if (needed > room(host, idle)) {
+            Integer index = indexes.get(host);
+            boolean takesAll = policy == Policy.KEPT
+                    && (idle || index == null || rooms.get(index).isIdle());
+            if (!takesAll && counts[node] > room(host, request, idle)) {
                 return false;
             }
         }
         return true;
     }
 
-    private Map<String, int[]> take(ProcessMap map) {
-        Map<String, int[]> taken = new HashMap<>();
+    private Map<String, Reservation> take(MapRequest request, ProcessMap map) {
+        Map<String, Reservation> taken = new HashMap<>();
         int[] counts = map.ranks().counts(map.hosts().size());
+        boolean confined = policy == Policy.TASKS || request.needs().cpus() > 0;
         for (int node = 0; node < counts.length; node++) {
-            Integer index = indexes.get(map.hosts().get(node));
+            String host = map.hosts().get(node);
+            Integer index = indexes.get(host);
             if (index != null) {
-                BitSet slots = free.get(index);
-                int[] lowest = slots.stream().limit(counts[node]).toArray();
-                slots.clear(0, lowest.length == 0 ? 0 : lowest[lowest.length - 1] + 1);
-                hostsWithRoom.set(index, !slots.isEmpty());
-                taken.put(hosts.get(index), lowest);
+                taken.put(host, rooms.get(index).take(counts[node], demand(host, request), confined));
+                hostsWithRoom.set(index, rooms.get(index).hasRoom());
             }
         }
         return taken;
     }
 
-    private void giveBack(String host, int[] slots) {
+    private void giveBack(String host, Reservation reservation) {
         int index = indexes.getOrDefault(host, 0);
-        for (int i = 0; i < slots.length && !lost.get(index); i++) {
-            free.get(index).set(slots[i]);
-            hostsWithRoom.set(index);
-        }
+        rooms.get(index).giveBack(reservation);
+        hostsWithRoom.set(index, rooms.get(index).hasRoom());
     }
 }

@@ -72,7 +72,7 @@ final class Explain implements Mode {
 
     private List<StartCommand> commands() {
         List<String> remote = map.hosts().stream()
-                .filter(host -> !resources.pool().isLocal(host))
+                .filter(host -> !resources.hasProxyInside(host))
                 .toList();
         return remote.isEmpty()
                 ? List.of()
@@ -140,7 +140,7 @@ final class Explain implements Mode {
         for (int node = 0; node < ranks.size(); node++) {
             String host = map.hosts().get(node);
             lines.add("  " + host + ": slots " + slots(node) + ", ranks " + ranks.get(node)
-                    + (resources.pool().isLocal(host) ? " (proxy inside jlaunch)" : ""));
+                    + (resources.hasProxyInside(host) ? " (proxy inside jlaunch)" : ""));
         }
         lines.add("PMI_process_mapping: " + (mapping().isEmpty() ? "too long; ranks compare host names" : mapping()));
         lines.add("Programs:");
@@ -178,7 +178,7 @@ final class Explain implements Mode {
                     "ranks",
                     ranks.get(node),
                     "local",
-                    resources.pool().isLocal(host)));
+                    resources.hasProxyInside(host)));
         }
         List<Object> programs = new ArrayList<>();
         for (App app : request.apps()) {

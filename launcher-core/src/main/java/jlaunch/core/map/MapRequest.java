@@ -11,7 +11,11 @@ import jlaunch.control.wire.Encoder;
  * @param hosts the hosts of the whole job; empty for the allocation's
  * @param ranksBefore for a spawn, how many slots to pass over because the job's ranks so far have them; else 0
  */
-public record MapRequest(List<Program> programs, List<HostEntry> hosts, Rules rules, int ranksBefore) {
+public record MapRequest(List<Program> programs, List<HostEntry> hosts, Rules rules, int ranksBefore, Needs needs) {
+    public MapRequest(List<Program> programs, List<HostEntry> hosts, Rules rules, int ranksBefore) {
+        this(programs, hosts, rules, ranksBefore, Needs.NONE);
+    }
+
     /** So many ranks, or 0 for as many as there are slots; on hosts of its own, if any. */
     public record Program(int ranks, List<HostEntry> hosts) {}
 
@@ -95,15 +99,19 @@ public record MapRequest(List<Program> programs, List<HostEntry> hosts, Rules ru
     }
 
     public MapRequest withPrograms(List<Program> others, int before) {
-        return new MapRequest(others, hosts, rules, before);
+        return new MapRequest(others, hosts, rules, before, needs);
     }
 
     public MapRequest withHosts(List<HostEntry> others) {
-        return new MapRequest(programs, others, rules, ranksBefore);
+        return new MapRequest(programs, others, rules, ranksBefore, needs);
     }
 
     public MapRequest withRules(Rules others) {
-        return new MapRequest(programs, hosts, others, ranksBefore);
+        return new MapRequest(programs, hosts, others, ranksBefore, needs);
+    }
+
+    public MapRequest withNeeds(Needs others) {
+        return new MapRequest(programs, hosts, rules, ranksBefore, others);
     }
 
     /** The same with every host list changed. */
@@ -121,7 +129,7 @@ public record MapRequest(List<Program> programs, List<HostEntry> hosts, Rules ru
     public void write(Encoder out) {
         out.list(programs, (program, to) -> to.number(program.ranks).list(program.hosts, HostEntry::write));
         rules.write(out.list(hosts, HostEntry::write));
-        out.number(ranksBefore);
+        needs.write(out.number(ranksBefore));
     }
 
     public static MapRequest read(Decoder in) {
@@ -129,6 +137,7 @@ public record MapRequest(List<Program> programs, List<HostEntry> hosts, Rules ru
                 in.list(from -> new Program(from.number(), from.list(HostEntry::read))),
                 in.list(HostEntry::read),
                 Rules.read(in),
-                in.number());
+                in.number(),
+                Needs.read(in));
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +16,7 @@ import jlaunch.api.Allocation;
 import jlaunch.api.HostSlots;
 import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
+import jlaunch.api.TaskPlan;
 import jlaunch.api.Words;
 
 /**
@@ -33,6 +35,7 @@ public final class Pool {
     private final Map<String, Integer> grantedSlots = new LinkedHashMap<>();
     private final boolean isThisMachineAlone;
     private final int totalSlots;
+    private final Capacity capacity;
 
     /**
      * Makes the pool.
@@ -64,6 +67,10 @@ public final class Pool {
         }
         entries.forEach(entry -> slots.merge(entry.host(), entry.slots(), Pool::sum));
         totalSlots = slots.values().stream().reduce(0, Pool::sum);
+        capacity = new Capacity(
+                allocation.map(Allocation::tasks).orElse(TaskPlan.PLAIN),
+                allocation.isPresent() && listed.isEmpty(),
+                slots);
     }
 
     private static int sum(int first, int second) {
@@ -82,6 +89,24 @@ public final class Pool {
     /** A host's slots in the pool; for a host outside it, 0. */
     public int listedSlots(String host) {
         return slots.getOrDefault(host, 0);
+    }
+
+    /** A host's slots in the allocation, whatever a list says; else 0. */
+    public int grantedSlots(String host) {
+        return grantedSlots.getOrDefault(host, 0);
+    }
+
+    public Capacity capacity() {
+        return capacity;
+    }
+
+    /** Every host that a launch may come to use. */
+    public List<String> hostsOf(MapRequest request) {
+        Set<String> hosts = new LinkedHashSet<>(request.allHosts().isEmpty() ? slots.keySet() : Set.of());
+        select(request.hosts()).forEach(entry -> hosts.add(entry.host()));
+        request.programs().forEach(program -> select(program.hosts()).forEach(entry -> hosts.add(entry.host())));
+        hosts.removeIf(host -> isAvoided(request, host));
+        return List.copyOf(hosts);
     }
 
     public int totalSlots() {
@@ -109,8 +134,9 @@ public final class Pool {
         MapRequest selected = request.mapHosts(list -> arranged(request, usable(request, select(list))));
         int ownSlots = isThisMachineAlone ? request.rules().ownSlots() : 0;
         return ownSlots > 0
-                ? Mapper.map(selected, usable(request, List.of(HostEntry.of(hostName, ownSlots))), OptionalInt.empty())
-                : Mapper.map(selected, arranged(request, usable(request, entries)), defaultRanks);
+                ? capacity.map(
+                        selected, usable(request, List.of(HostEntry.of(hostName, ownSlots))), OptionalInt.empty())
+                : capacity.map(selected, arranged(request, usable(request, entries)), defaultRanks);
     }
 
     /** For Open MPI a list can only narrow an allocation down, and version 4 has an order of its own. */

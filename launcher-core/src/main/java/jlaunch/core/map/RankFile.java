@@ -9,6 +9,7 @@ import jlaunch.api.HostSlots;
 import jlaunch.api.LaunchException;
 import jlaunch.api.TextFile;
 import jlaunch.api.Words;
+import jlaunch.control.binding.SlotList;
 
 /**
  * Open MPI's rank file, whose lines are {@code rank N=HOST [slot=CPUS]} in any order.
@@ -35,6 +36,9 @@ public record RankFile(String name, List<HostEntry> hosts, List<String> cpus) {
             }
             int rank = Words.number("the rank", placed.substring(0, equals), 0, HostSlots.MAX_RANKS - 1);
             Line line = new Line(HostEntry.one(placed.substring(equals + 1)), slot.substring(slot.indexOf('=') + 1));
+            if (!line.cpus.isEmpty()) {
+                SlotList.check(line.cpus);
+            }
             if (lines.put(rank, line) != null) {
                 throw LaunchException.input("rank " + rank + " is placed a second time");
             }

@@ -13,8 +13,7 @@ public record LaunchPlan(WorldSpec world, Grant grant, MpiLibrary mpi, Settings 
     public NodeSetup setup(int node) {
         Map<String, String> variables = new LinkedHashMap<>();
         settings.on(node).forEach(setting -> variables.put(setting.name(), setting.value()));
-        NodeSetup share = grant.members().get(node).share();
         return new NodeSetup(
-                variables, settings.filesOn(node), share.slots(), share.slotCount(), share.cpus(), share.gpus());
+                variables, settings.filesOn(node), grant.members().get(node).share(), grant.identity());
     }
 }

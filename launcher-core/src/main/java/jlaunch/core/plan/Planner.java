@@ -20,8 +20,13 @@ import jlaunch.platform.linux.Self;
 /** Turns a request and the nodes that it was granted into a plan. One planner serves a job and all that it spawns. */
 public final class Planner {
     /** In order: the first to set a variable wins. */
-    private static final List<SettingSource> SOURCES =
-            List.of(new FabricSettings(), new LibrarySettings(), new PromptOutput(), new QuickStart());
+    private static final List<SettingSource> SOURCES = List.of(
+            new FabricSettings(),
+            new LibrarySettings(),
+            new PromptOutput(),
+            new ThreadSettings(),
+            new TorchSettings(),
+            new QuickStart());
 
     /** All the output that may be on its way to the launcher, unless that leaves a stream less than the least window. */
     private static final int OUTPUT_BUDGET = 8 << 20;
@@ -94,7 +99,7 @@ public final class Planner {
                 RankEnvironment.passedOn(request.caller(), apps),
                 grant.nodeVariables(),
                 grant.scheduled(),
-                request.binding(),
+                request.binding().forUsersOf(mpi.family().launcher(mpi.major())),
                 preset,
                 universe(request, mpi, grant),
                 origin.map(Origin::parent),

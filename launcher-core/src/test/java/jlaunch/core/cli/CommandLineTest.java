@@ -52,7 +52,7 @@ class CommandLineTest {
             --output tag,timestamp --display map a       | --tag-output -prepend-timestamp -print-rank-map a
             --map-by socket:pe=2,OVERSUBSCRIBE a         | -map-by socket:PE=2 a
             --timeout 1h30m --grace 1-00:01:02 a         | --timeout 5400 --grace 86462 a
-            --bind-to none -prepend-rank -s all a        | -l -stdin all a
+            --bind-to none -prepend-rank -s all a        | -bind-to NONE -l -stdin all a
             """)
     void otherLaunchersSpellingsMeanTheSame(String theirs, String ours) {
         assertThat(Typed.request(theirs)).usingRecursiveComparison().isEqualTo(Typed.request(ours));
@@ -65,7 +65,7 @@ class CommandLineTest {
                 Map.of("I_MPI_PERHOST", "3", "OMP_NUM_THREADS", "4", "MPIEXEC_TIMEOUT", "9"));
 
         assertThat(request.map().perNode()).isEqualTo(3);
-        assertThat(request.binding().bindTo()).isEqualTo("domain:4");
+        assertThat(request.binding().cpus().bindTo()).isEqualTo("domain:omp");
         assertThat(request.supervision().timeoutMillis()).isEqualTo(9000);
         assertThat(Typed.request("-ppn 2 a", Map.of("I_MPI_PERHOST", "3")).map().perNode())
                 .isEqualTo(2);
@@ -75,8 +75,8 @@ class CommandLineTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             -hostfle f a           | there is no option '-hostfle'; the nearest is -hostfile
             --xterm 0 a            | --xterm is not supported
-            --cpus-per-task=4 a    | --cpus-per-task is not supported: it is srun's; use -bind-to core:N
-            -n 4 -c 2 a            | for srun's -c use -bind-to core:N
+            --cpus-per-task=4 a    | --cpus-per-task is not supported: it is srun's; use --cpus-per-rank
+            -n 4 -c 2 a            | for srun's -c use --cpus-per-rank
             --display cpus a       | --display 'cpus' is not supported
             --mca orte_xterm 0 a   | OMPI_MCA_orte_xterm is not supported
             --timeout 5x a         | --timeout: the value must be a time

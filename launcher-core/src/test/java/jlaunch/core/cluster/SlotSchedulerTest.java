@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import jlaunch.control.binding.Inventory;
 import jlaunch.core.cli.Typed;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.Pool;
@@ -19,7 +21,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
 class SlotSchedulerTest {
-    /** Launches on the hosts a, b and c, with four slots each. */
+    /** Launches on the hosts a, b and c, with four slots and two GPUs each. */
     private static final class Run {
         final SlotScheduler scheduler;
         final SequencedMap<Integer, List<String>> running = new LinkedHashMap<>();
@@ -27,8 +29,9 @@ class SlotSchedulerTest {
         int submitted;
 
         Run(SlotScheduler.Policy policy) {
-            scheduler = new SlotScheduler(
-                    new Pool(Optional.empty(), HostEntry.parseList("a:4,b:4,c:4"), true, "head", 1), policy);
+            Pool pool = new Pool(Optional.empty(), HostEntry.parseList("a:4,b:4,c:4"), true, "head", 1);
+            pool.slots().keySet().forEach(host -> pool.capacity().learn(host, new Inventory(List.of(), 2)));
+            scheduler = new SlotScheduler(pool, policy);
         }
 
         int submit(String options) {
@@ -36,8 +39,10 @@ class SlotSchedulerTest {
             scheduler.submit(job, Typed.request(options + " x").map(), (map, slots) -> {
                 started.put(job, Typed.hostsOf(map));
                 running.put(job, new ArrayList<>());
-                slots.forEach((host, numbers) ->
-                        Arrays.stream(numbers).forEach(slot -> running.get(job).add(host + slot)));
+                slots.forEach((host, own) -> {
+                    Arrays.stream(own.slots()).forEach(slot -> running.get(job).add(host + slot));
+                    Arrays.stream(own.gpus()).forEach(gpu -> running.get(job).add(host + "-gpu" + gpu));
+                });
             });
             return job;
         }
@@ -59,6 +64,36 @@ class SlotSchedulerTest {
             run.endOldest();
         }
         assertThat(run.started).hasSameSizeAs(shapes);
+    }
+
+    @Property(seed = "15")
+    void ranksGetAllTheSlotsAndGpusThatTheyNeedToThemselves(
+            @ForAll SlotScheduler.Policy policy, @ForAll List<@IntRange(min = 0, max = 35) Integer> shapes) {
+        Run run = new Run(policy);
+        Map<Integer, Integer> due = new HashMap<>();
+        for (int shape : shapes) {
+            int cpus = 1 + shape % 4;
+            int gpus = shape / 4 % 3;
+            int ranks = policy == SlotScheduler.Policy.KEPT ? 1 : 1 + shape / 12;
+            due.put(
+                    run.submit("-n " + ranks + " --cpus-per-rank " + cpus + " -gpus-per-proc " + gpus),
+                    ranks * (cpus + gpus));
+        }
+        while (!run.running.isEmpty()) {
+            assertThat(run.running.values().stream().flatMap(List::stream)).doesNotHaveDuplicates();
+            run.running.forEach((job, own) -> assertThat(own).hasSize(due.get(job)));
+            run.endOldest();
+        }
+        assertThat(run.started).hasSameSizeAs(shapes);
+    }
+
+    @Test
+    void slotsComeInWholeCoresAndBesideTheirGpu() {
+        Run run = new Run(SlotScheduler.Policy.TASKS);
+        List.of("-host a -n 1", "-host a -n 1 --cpus-per-rank 2", "-host b -n 2 -gpus-per-proc 1")
+                .forEach(run::submit);
+
+        assertThat(run.running.values()).hasToString("[[a0], [a2, a3], [b0, b2, b-gpu0, b-gpu1]]");
     }
 
     @Test
@@ -90,6 +125,9 @@ class SlotSchedulerTest {
 
         assertThatThrownBy(() -> run.submit("-n 13")).hasMessageEndingWith("it needs 13 slots, and there are 12");
         assertThatThrownBy(() -> run.submit("-n 5 -host b")).hasMessageEndingWith("it needs 5 slots on b, which has 4");
+        assertThatThrownBy(() -> run.submit("-n 1 --cpus-per-rank 5"))
+                .hasMessageEndingWith("5 slots on a, which has 4");
+        assertThatThrownBy(() -> run.submit("-n 1 -gpus-per-proc 3")).hasMessageEndingWith("3 GPUs on a, which has 2");
     }
 
     @Test

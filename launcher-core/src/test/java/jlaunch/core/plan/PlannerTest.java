@@ -10,10 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import jlaunch.control.binding.NodeShare;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
-import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.RankIdentity;
 import jlaunch.control.protocol.RankMap;
 import jlaunch.core.cli.Typed;
 import jlaunch.core.cluster.Grant;
@@ -35,7 +36,6 @@ class PlannerTest {
 
     private final Map<String, Parameter> files = new TreeMap<>();
     private MpiLibrary mpi = linked(MpiFamilies.OPEN_MPI, 5);
-    private NodeSetup share = NodeSetup.NONE;
     private boolean gpu;
     private int cpus = 2;
 
@@ -58,11 +58,12 @@ class PlannerTest {
             String host = "n" + members.size();
             ranks.add(members.size(), 2);
             members.add(new Grant.Member(
-                    members.size(), host, new NodeReport(host, host, cpus, gpu, fabric), share, false, 0, 2));
+                    members.size(), host, new NodeReport(host, host, cpus, gpu, fabric), NodeShare.WHOLE, false, 0, 2));
         }
         List<String> hosts = members.stream().map(Grant.Member::host).toList();
         ProcessMap map = new ProcessMap(hosts, ranks.build(), List.of(2 * nodes.length));
-        Grant grant = new Grant(map, members, "none", "fork", false, List.of(), 2 * nodes.length, nodes.length);
+        Grant grant = new Grant(
+                map, members, "none", "fork", false, List.of(), RankIdentity.NONE, 2 * nodes.length, nodes.length);
         LaunchPlan plan = new Planner()
                 .plan(
                         Typed.request(options + " app"),
