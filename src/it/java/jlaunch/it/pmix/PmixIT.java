@@ -1,5 +1,6 @@
 package jlaunch.it.pmix;
 
+import static jlaunch.it.MpiLibrary.OPEN_MPI_4;
 import static jlaunch.it.MpiLibrary.OPEN_MPI_5;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +11,7 @@ import jlaunch.it.MpiLibrary;
 import jlaunch.it.Result;
 import jlaunch.it.Shell;
 import jlaunch.it.Site;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -78,6 +80,42 @@ class PmixIT {
                 .succeededQuietly();
 
         assertThat(result.lines()).containsExactly("node2", "2");
+    }
+
+    @Test
+    void aLaunchFromInsideAnMpiProgramInheritsNothingOfIt() {
+        Result result = LOCAL.run("""
+                look="jlaunch -n 1 env | grep -E '^(OMPI|OPAL|ORTE|PRTE|PMI|MPI)' | cut -d= -f1 | grep -v PMIX_MCA | sort"
+                sh -c "$look" >alone
+                for outer in '' '%1$s -n 1' 'jlaunch -n 1'; do $outer %2$s run "$look" | diff alone -; done
+                %3$s -n 1 %4$s run "$look" | diff alone -
+                %2$s run 'jlaunch -n 2 %5$s'
+                """.formatted(
+                                OPEN_MPI_4.launcher(),
+                                inside(OPEN_MPI_4),
+                                OPEN_MPI_5.launcher(),
+                                inside(OPEN_MPI_5),
+                                OPEN_MPI_4.hello()))
+                .succeeded();
+
+        assertThat(result.lines()).hasSize(2).allMatch(line -> line.matches("rank [01] of 2 sum 1 .*"));
+    }
+
+    /** Flux's client takes no other answer than 1.1. MPICH's sessions, also behind a script, need 1.2. */
+    @Test
+    void onlyMpichsClientIsOfferedPmi12() {
+        Result result = LOCAL.run("""
+                jlaunch -n 2 bash -c 'printf "cmd=%%s\\n" "init pmi_version=1 pmi_subversion=1" finalize >&$PMI_FD; head -2 <&$PMI_FD'
+                PMI_DEBUG=1 jlaunch -n 2 sh -c '"$0" session; exit' %s
+                """.formatted(MpiLibrary.MPICH_5.compile("mpi/dynamic.c")))
+                .succeeded();
+
+        assertThat(result.lines())
+                .filteredOn(line -> line.contains("response_to_init"))
+                .hasSize(2)
+                .allMatch(line -> line.endsWith("pmi_subversion=1"));
+        assertThat(result.lines()).contains("session 0 of 2 sum 1", "session 1 of 2 sum 1");
+        assertThat(result.stderr()).containsPattern("response_to_init.*pmi_subversion=.?2");
     }
 
     private static Path client(MpiLibrary library) {

@@ -55,7 +55,8 @@ final class Pmi1Commands {
         boolean second = version.equals("2");
         PmiMessage reply =
                 second || version.equals("1") ? ok("response_to_init") : failed("response_to_init", "bad_version");
-        session.reply(reply.with("pmi_version", second ? "2" : "1", "pmi_subversion", second ? "0" : "2"));
+        session.reply(reply.with(
+                "pmi_version", second ? "2" : "1", "pmi_subversion", second ? "0" : session.world.subversion()));
         session.world.attendance.initialised(session.rank);
         if (second) {
             session.turnToVersion2();

@@ -28,6 +28,7 @@ public final class PmiWorld {
     private final Map<String, String> nodeAttributes = new HashMap<>();
     private final Map<String, List<Consumer<String>>> awaitingAttribute = new HashMap<>();
     private final boolean tracing;
+    private @Nullable Boolean mpichClients;
 
     public PmiWorld(WorldSpec spec, List<Integer> localRanks, Attendance attendance, JobServices job) {
         this.spec = spec;
@@ -36,6 +37,21 @@ public final class PmiWorld {
         this.job = job;
         store = new KeyValueSpace(spec.preset());
         tracing = spec.isTraced();
+        mpichClients = spec.pmix().offered() ? null : true; // Only MPICH's family is known to do without PMIx.
+    }
+
+    /** Whether it is known if the ranks' PMI client is that of MPICH's family. */
+    public boolean knowsItsClients() {
+        return mpichClients != null;
+    }
+
+    public void clientsAre(boolean mpich) {
+        mpichClients = mpich;
+    }
+
+    /** Every client asks for 1.1. MPICH's needs the answer 1.2 to use group barriers, and Flux's refuses that answer. */
+    String subversion() {
+        return Boolean.TRUE.equals(mpichClients) ? "2" : "1";
     }
 
     /** After a rank has departed: ends the job if an open barrier needs it. */

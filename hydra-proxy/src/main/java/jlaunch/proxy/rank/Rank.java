@@ -5,6 +5,7 @@ import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Connection;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Signals;
 import jlaunch.proxy.pmi.PmiSession;
 import jlaunch.proxy.pmi.PmiWorld;
@@ -20,6 +21,7 @@ public final class Rank {
     private final OutputPipe stdout;
     private final OutputPipe stderr;
     private final Connection pmi;
+    private final Requests requests;
     private boolean alive = true;
 
     /** {@code outputs} gives the listener for stderr, or for stdout. */
@@ -36,7 +38,8 @@ public final class Rank {
         lifeline = wiring.take(Wiring.LIFELINE_FD);
         stdout = new OutputPipe(loop, wiring.take(1), streams, outputs.apply(false));
         stderr = new OutputPipe(loop, wiring.take(2), streams, outputs.apply(true));
-        pmi = new Connection(loop, wiring.take(Wiring.PMI_FD), new Requests(world, number));
+        requests = new Requests(loop, world);
+        pmi = new Connection(loop, wiring.take(Wiring.PMI_FD), requests);
     }
 
     public int number() {
@@ -70,7 +73,7 @@ public final class Rank {
     /** Notes the end of the process, and serves its last requests: an abort says more than the exit that follows. */
     public void exited() {
         alive = false;
-        pmi.setReading(true);
+        requests.release();
         pmi.readPending();
         pmi.close();
     }
@@ -80,11 +83,44 @@ public final class Rank {
         Fd.close(lifeline);
     }
 
+    /** Whether a process or one below it has loaded {@code libmpi} or {@code libmpich}. Blocks. */
+    private static boolean hasMpiLibrary(int process) {
+        return Proc.text("/proc/" + process + "/maps").contains("/libmpi")
+                || Proc.children(process).stream().anyMatch(Rank::hasMpiLibrary);
+    }
+
     private final class Requests implements Connection.Listener {
         private final PmiSession session;
+        private final EventLoop loop;
+        private final PmiWorld world;
+        private byte[] held = {};
 
-        Requests(PmiWorld world, int rank) {
-            session = new PmiSession(world, rank, this::reply);
+        Requests(EventLoop loop, PmiWorld world) {
+            this.loop = loop;
+            this.world = world;
+            session = new PmiSession(world, number, this::reply);
+        }
+
+        void release() {
+            byte[] bytes = held;
+            held = new byte[0];
+            pmi.setReading(true);
+            session.receive(bytes);
+        }
+
+        /** The first request of a program that hides its library waits while its processes are looked at. */
+        private void hold(byte[] bytes) {
+            held = bytes;
+            pmi.setReading(false);
+            loop.offload(
+                    () -> hasMpiLibrary(pid),
+                    mpich -> {
+                        if (alive) {
+                            world.clientsAre(mpich);
+                            release();
+                        }
+                    },
+                    _ -> release());
         }
 
         private void reply(byte[] bytes) {
@@ -96,7 +132,11 @@ public final class Rank {
 
         @Override
         public void received(byte[] bytes) {
-            session.receive(bytes);
+            if (world.knowsItsClients() || !alive) {
+                session.receive(bytes);
+            } else {
+                hold(bytes);
+            }
         }
 
         @Override

@@ -12,38 +12,16 @@ import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.Caller;
-import jlaunch.control.protocol.FilledVariables;
-import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.core.cli.Options.Given;
 import jlaunch.platform.linux.ProgramSearch;
 
 /** Reads the options that give a program its variables and directory. */
 public final class Apps {
-    /** What an outer launch gave the rank from which jlaunch is called, and would mislead this one's ranks. */
-    private static final List<String> STALE = List.of(
-            "PMI_*",
-            "PMIX_*",
-            "OMPI_COMM_WORLD_*",
-            "OMPI_UNIVERSE_SIZE",
-            "OMPI_APP_CTX_NUM_PROCS",
-            "MPI_LOCALRANKID",
-            "MPI_LOCALNRANKS",
-            "HYDI_CONTROL_FD",
-            "I_MPI_PMI_LIBRARY", // It would take Intel MPI to the scheduler's PMI server.
-            "JLAUNCH_JOB",
-            "JLAUNCH_KEPT*",
-            FilledVariables.MARK);
-
-    /** Among those, the user's own choices. */
-    private static final List<String> CHOSEN = List.of("PMI_DEBUG", "PMIX_MCA_*", "PMIX_INSTALL_PREFIX", "PMIX_DEBUG");
-
     private Apps() {}
 
     /** The caller's variables without those of an outer launch. */
     public static Environment withoutStale(Environment environment) {
-        List<String> filled = FilledVariables.names(environment);
-        return environment.keep(name -> !filled.contains(name)
-                && (!RankEnvironment.matches(STALE, name) || RankEnvironment.matches(CHOSEN, name)));
+        return StaleVariables.without(environment);
     }
 
     /** The options over an environment that includes what they set, as {@code -genv I_MPI_PERHOST 4} needs. */

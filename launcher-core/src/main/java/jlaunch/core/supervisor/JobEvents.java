@@ -77,11 +77,14 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
         String message = world.describe(failure.rank()) + " " + failure.cause();
         if (failure.fatal() || job.request.supervision().cleanUp()) {
             job.fail(Cause.RANK, failure.status(), message);
+            return;
+        }
+        if (world.outlives(failure.status())) {
+            job.session.console().say(message + "; the others go on");
         } else {
             job.verdict.fail(Cause.RANK, failure.status(), message);
-            cluster.send(
-                    world.nodes, new Command.Departed(job.id, failure.world(), failure.rank(), failure.inits(), true));
         }
+        job.worlds.send(new Command.Departed(job.id, failure.world(), failure.rank(), failure.inits(), true));
     }
 
     @Override

@@ -32,6 +32,7 @@ final class World {
     private final Map<Integer, List<Integer>> statuses = new TreeMap<>();
     private final Set<Integer> withOutputOnly = new HashSet<>();
     private int nodesStarted;
+    private int ranksFailed;
     private int fewestInits = Integer.MAX_VALUE;
 
     World(LaunchPlan plan) {
@@ -128,6 +129,14 @@ final class World {
         if (index != null) {
             statuses.put(index, ranksStatuses);
         }
+    }
+
+    /**
+     * Counts a rank's failure, and says whether the world can still succeed. A fault-tolerant one can after a death by a
+     * signal, as under Open MPI's launcher, for as long as it has another rank.
+     */
+    boolean outlives(int status) {
+        return ++ranksFailed < spec.map().size() && spec.pmix().tolerant() && status > 128;
     }
 
     /** Whether the other nodes need to hear of a rank that left after so many initialisations. */
