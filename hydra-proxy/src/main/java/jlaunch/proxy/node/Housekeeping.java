@@ -4,6 +4,7 @@ import java.util.HexFormat;
 import java.util.Objects;
 import jlaunch.api.ProxyRequest;
 import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Orphans;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
 import jlaunch.proxy.helper.Helpers;
@@ -27,7 +28,7 @@ final class Housekeeping {
     private volatile @Nullable Begun begun;
 
     /** @param all the strays of every job */
-    private record Begun(int devNull, long sinceTicks, Strays all, Runnable dismissOrphan) {}
+    private record Begun(int devNull, Strays all, Runnable dismissOrphan) {}
 
     /** Blocks, but changes nothing on the node yet. */
     Housekeeping(Node node) {
@@ -50,10 +51,11 @@ final class Housekeeping {
                 ? Janitor.startOrphan(mark, scratch, devNull)
                 : () -> {};
         // Not earlier: what ssh left in the background while the proxies started is the user's.
+        Orphans orphans = new Orphans();
         Self.adoptOrphans();
         int pid = janitor.start(node, mark, scratch, devNull);
         long sinceTicks = Proc.stat(pid).map(Proc.Stat::started).orElse(Long.MAX_VALUE);
-        begun = new Begun(devNull, sinceTicks, new Strays(node, pid, sinceTicks), dismissOrphan);
+        begun = new Begun(devNull, new Strays(node, orphans, pid, sinceTicks), dismissOrphan);
     }
 
     int devNull() {
@@ -78,7 +80,7 @@ final class Housekeeping {
     }
 
     Strays straysAfter(int pid) {
-        return new Strays(node, pid, Objects.requireNonNull(begun).sinceTicks);
+        return Objects.requireNonNull(begun).all.after(pid);
     }
 
     void close(Runnable then) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import jlaunch.platform.io.Deadline;
+import jlaunch.platform.linux.Orphans;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Signals;
 
@@ -20,20 +21,31 @@ final class Strays {
     private static final long RECENT_NANOS = 1_000_000_000L;
 
     private final Node node;
+    private final Orphans orphans;
     private final int firstPid;
     private final long since = System.nanoTime();
     private final long sinceTicks;
 
     /** Covers the processes that start after this one, which has just started. */
-    Strays(Node node, int firstPid, long sinceTicks) {
+    Strays(Node node, Orphans orphans, int firstPid, long sinceTicks) {
         this.node = node;
+        this.orphans = orphans;
         this.firstPid = firstPid;
         this.sinceTicks = sinceTicks;
     }
 
+    /** The same for the processes that start after a later one. */
+    Strays after(int pid) {
+        return new Strays(node, orphans, pid, sinceTicks);
+    }
+
     /** Kills the strays that pass a test of pid and session, which runs off the loop; then runs the action. */
     void sweep(BiPredicate<Integer, Integer> belongs, Runnable then) {
-        new Sweep(belongs, then).scan();
+        if (orphans.areNoneBut(node.children()::isWatched)) {
+            node.loop().post(then);
+        } else {
+            new Sweep(belongs, then).scan();
+        }
     }
 
     /** At least the processes that this covers. */

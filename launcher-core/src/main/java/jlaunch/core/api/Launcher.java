@@ -23,6 +23,7 @@ import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
 import jlaunch.core.job.Outcome;
 import jlaunch.core.output.Console;
+import jlaunch.core.plan.KnownPrograms;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
@@ -65,7 +66,7 @@ public final class Launcher implements AutoCloseable {
         this.resources = resources;
         SlotScheduler scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.TASKS);
         cluster = new OwnCluster(loop, new Children(loop, false), resources, scheduler, _ -> {});
-        session = new Session(loop, cluster, console, true);
+        session = new Session(loop, cluster, console, new KnownPrograms(loop), true);
         loop.post(() -> cluster.reach(
                 List.copyOf(resources.pool().slots().keySet()),
                 () -> opened.complete(true),

@@ -132,7 +132,7 @@ public final class Requests {
                 options.value(Option.OUT_FILE, RankPattern::new),
                 options.value(Option.ERR_FILE, RankPattern::new),
                 options.isOn(Option.MERGE),
-                false);
+                OutputRequest.Existing.REPLACE);
     }
 
     private static int stdinRank(String value) {

@@ -38,7 +38,7 @@ public final class TaskLines {
         standIns =
                 caller.environment().keep(name -> !Option.HOST_FILE.variables().contains(name));
         for (Given given : run.all()) {
-            if (!isForTheRun(given.option()) && !given.option().namesHosts()) {
+            if (!given.option().isForTheRun() && !given.option().namesHosts()) {
                 defaults.addAll(given.words());
             }
         }
@@ -92,7 +92,7 @@ public final class TaskLines {
 
     private LaunchRequest request(CommandLine line, boolean hasInput) {
         for (Given given : line.global().all()) {
-            if (isForTheRun(given.option())) {
+            if (given.option().isForTheRun()) {
                 throw LaunchException.input(given.spelled() + " is for the whole run, not for one task");
             }
         }
@@ -117,11 +117,5 @@ public final class TaskLines {
             programs.add(sized ? program : new MapRequest.Program(1, List.of()));
         }
         return request.withApps(request.apps(), map.withPrograms(programs, 0));
-    }
-
-    private static boolean isForTheRun(Option option) {
-        return option.isAboutProxies()
-                || option.section == Option.Section.MANY
-                || (option.section == Option.Section.MODES && option != Option.VERBOSE && option != Option.TIMING);
     }
 }

@@ -20,6 +20,7 @@ import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
 import jlaunch.core.mode.SingleLaunch;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.Programs;
 import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
@@ -106,7 +107,11 @@ public final class Main {
                 frontend.resources(asked.options(), caller, site, request.map().allHosts());
         return asked.kind() == ModeLine.Kind.EXPLAIN
                 ? new Explain(frontend, request, resources.get(), asked.options())
-                : new SingleLaunch(frontend, request, () -> clusterFor(frontend, request, resources));
+                : new SingleLaunch(
+                        frontend,
+                        request,
+                        () -> clusterFor(frontend, request, resources),
+                        Programs.readEachTime(frontend.loop()));
     }
 
     /** The proxies of a {@code --keep} around this launch, or else its own. */

@@ -9,6 +9,8 @@ import jlaunch.api.Words;
 import jlaunch.control.wire.ByteQueue;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.mode.Frontend;
+import jlaunch.core.plan.KnownPrograms;
+import jlaunch.core.plan.Programs;
 import jlaunch.platform.io.Connection;
 import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
@@ -34,6 +36,7 @@ final class Desk implements Connection.Listener {
 
     private final Frontend keeper;
     private final Cluster cluster;
+    private final Programs programs;
     private final Attached.Register register;
     private final int umask;
     private final String address;
@@ -46,6 +49,7 @@ final class Desk implements Connection.Listener {
         this.keeper = keeper;
         this.cluster = cluster;
         this.register = register;
+        programs = new KnownPrograms(keeper.loop());
         int sign = Fd.memoryFile("jlaunch-kept");
         byte[] line = ByteText.encode(name + "\n");
         Fd.write(sign, line, 0, line.length);
@@ -72,7 +76,8 @@ final class Desk implements Connection.Listener {
     private void serve(List<String> words) {
         int pid = number(words, 0);
         if (pid > 0 && words.size() == 7 && words.get(1).equals("launch")) {
-            HostedLaunch launch = new HostedLaunch(keeper, cluster, register, over -> launches.remove(pid, over));
+            HostedLaunch launch =
+                    new HostedLaunch(keeper, cluster, programs, register, over -> launches.remove(pid, over));
             launches.put(pid, launch);
             StandardStreams streams = new StandardStreams(number(words, 4), number(words, 5), number(words, 6));
             launch.take(new Handover.Offer(pid, number(words, 2), number(words, 3), streams), umask);

@@ -9,6 +9,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.SingleLaunch;
+import jlaunch.core.plan.Programs;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
@@ -25,14 +26,21 @@ final class HostedLaunch {
 
     private final Frontend keeper;
     private final Cluster cluster;
+    private final Programs programs;
     private final Attached.Register register;
     private final Consumer<HostedLaunch> onOver;
     private final List<Integer> earlySignals = new ArrayList<>();
     private @Nullable Run run;
 
-    HostedLaunch(Frontend keeper, Cluster cluster, Attached.Register register, Consumer<HostedLaunch> onOver) {
+    HostedLaunch(
+            Frontend keeper,
+            Cluster cluster,
+            Programs programs,
+            Attached.Register register,
+            Consumer<HostedLaunch> onOver) {
         this.keeper = keeper;
         this.cluster = cluster;
+        this.programs = programs;
         this.register = register;
         this.onOver = onOver;
     }
@@ -88,7 +96,7 @@ final class HostedLaunch {
             this.answers = answers;
             frontend = new Frontend(handover.invocation(), keeper.loop(), keeper.children(), handover.streams());
             lease = new Lease(cluster, over);
-            launch = new SingleLaunch(frontend, handover.request(), () -> lease);
+            launch = new SingleLaunch(frontend, handover.request(), () -> lease, programs);
             scriptsEnd = keeper.loop().watch(handover.script().handle(), this::checkScript);
             frontend.begin(launch, this::finished);
         }

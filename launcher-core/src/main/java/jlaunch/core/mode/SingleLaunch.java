@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import jlaunch.api.LaunchException;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.Programs;
 import jlaunch.core.supervisor.Job;
 import jlaunch.core.supervisor.Session;
 import org.jspecify.annotations.Nullable;
@@ -14,17 +15,20 @@ public final class SingleLaunch implements Mode {
     private final Frontend frontend;
     private final LaunchRequest request;
     private final Supplier<Cluster> cluster;
+    private final Programs programs;
     private @Nullable Job job;
 
-    public SingleLaunch(Frontend frontend, LaunchRequest request, Supplier<Cluster> cluster) {
+    public SingleLaunch(Frontend frontend, LaunchRequest request, Supplier<Cluster> cluster, Programs programs) {
         this.frontend = frontend;
         this.request = request;
         this.cluster = cluster;
+        this.programs = programs;
     }
 
     @Override
     public void start() {
-        job = new Session(frontend.loop(), cluster.get(), frontend.console(), false).submit(request, outcome -> {
+        Session session = new Session(frontend.loop(), cluster.get(), frontend.console(), programs, false);
+        job = session.submit(request, outcome -> {
             outcome.messages().forEach(frontend.console()::say);
             frontend.end(outcome.status());
         });

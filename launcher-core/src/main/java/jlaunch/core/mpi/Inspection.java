@@ -105,6 +105,7 @@ final class Inspection {
     }
 
     static boolean exists(String path) {
+        FilesSeen.note(path);
         return new File(path).exists();
     }
 

@@ -23,13 +23,4 @@ public record OutputRequest(
         /** It is kept under another name. */
         SET_ASIDE
     }
-
-    public OutputRequest(
-            Optional<RankPattern> label,
-            Optional<RankPattern> outFiles,
-            Optional<RankPattern> errFiles,
-            boolean merge,
-            boolean append) {
-        this(label, outFiles, errFiles, merge, append ? Existing.APPEND : Existing.REPLACE);
-    }
 }

@@ -1,6 +1,9 @@
 package jlaunch.core.plan;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import jlaunch.control.binding.BindingSpec;
@@ -29,6 +32,8 @@ public record LaunchRequest(
         Tuning tuning,
         Supervision supervision) {
 
+    public static final String TASK_NUMBER = "JLAUNCH_TASK";
+
     /** The user has not chosen a universe size. */
     public static final int USUAL_UNIVERSE = -2;
 
@@ -56,10 +61,16 @@ public record LaunchRequest(
             boolean verbose,
             boolean timing) {}
 
-    /** As one task of many, which finds its number in {@code JLAUNCH_TASK}. */
+    /** As one task of many, which finds its number in {@link #TASK_NUMBER}. */
     public LaunchRequest forTask(String number, OutputRequest itsOutput) {
-        Caller numbered = caller.withEnvironment(caller.environment().with("JLAUNCH_TASK", number));
-        return new LaunchRequest(numbered, apps, map, binding, universe, stdinRank, itsOutput, tuning, supervision);
+        List<App> numbered = new ArrayList<>();
+        for (App app : apps) {
+            Map<String, String> variables = new LinkedHashMap<>(app.variables());
+            variables.put(TASK_NUMBER, number);
+            numbered.add(new App(
+                    app.ranks(), app.arguments(), app.directory(), app.searchPath(), variables, app.inheritOnly()));
+        }
+        return new LaunchRequest(caller, numbered, map, binding, universe, stdinRank, itsOutput, tuning, supervision);
     }
 
     public LaunchRequest withApps(List<App> others, MapRequest theirMap) {

@@ -5,6 +5,7 @@ import jlaunch.core.cluster.Cluster;
 import jlaunch.core.job.Outcome;
 import jlaunch.core.output.Console;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.Programs;
 import jlaunch.platform.io.EventLoop;
 
 /**
@@ -13,7 +14,7 @@ import jlaunch.platform.io.EventLoop;
  *
  * @param shared whether several launches write to the console at once
  */
-public record Session(EventLoop loop, Cluster cluster, Console console, boolean shared) {
+public record Session(EventLoop loop, Cluster cluster, Console console, Programs programs, boolean shared) {
     /** Starts a launch as soon as there is room for it. The outcome comes later, on the event loop. */
     public Job submit(LaunchRequest request, Consumer<Outcome> onOutcome) {
         return submit(request, (_, start) -> start.accept(console.streams().in()), onOutcome);

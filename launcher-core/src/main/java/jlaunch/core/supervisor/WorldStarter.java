@@ -84,6 +84,7 @@ final class WorldStarter {
         private final LaunchRequest request;
         private final Optional<Call.Spawn> spawn;
         private final Gate gate;
+        private final long askedNanos = job.session.loop().nanoTime();
         private final Consumer<World> started;
         private @Nullable Grant grant;
         private @Nullable MpiLibrary mpi;
@@ -125,7 +126,7 @@ final class WorldStarter {
         }
 
         private void detect() {
-            job.session.loop().offload(() -> Planner.detect(request), this::detected, this::refused);
+            job.session.programs().detect(request, askedNanos, this::detected, this::refused);
         }
 
         private void detected(MpiLibrary library) {

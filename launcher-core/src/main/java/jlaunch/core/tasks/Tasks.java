@@ -15,6 +15,7 @@ import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.SlotScheduler;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
+import jlaunch.core.plan.KnownPrograms;
 import jlaunch.core.site.Site;
 import jlaunch.core.supervisor.Session;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,7 @@ public final class Tasks implements Mode {
         }
         OwnCluster cluster = frontend.open(resources, scheduler, verbose);
         run = new TaskRun(
-                new Session(frontend.loop(), cluster, frontend.console(), true),
+                new Session(frontend.loop(), cluster, frontend.console(), new KnownPrograms(frontend.loop()), true),
                 rules,
                 new TaskRun.Ports(
                         intake::batch,
