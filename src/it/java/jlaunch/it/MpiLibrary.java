@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * The six MPI libraries: Debian's two, and four from conda-forge that scripts/test installs. Each is at the same path
@@ -51,8 +52,12 @@ public enum MpiLibrary {
     }
 
     /** Compiles, once, a C file named from src/it/resources, and returns the program's path. */
-    public Path compile(String source) {
-        return Stage.program(source, name().toLowerCase(Locale.ROOT), this::compiler);
+    public Path compile(String source, String... options) {
+        return Stage.program(
+                source,
+                name().toLowerCase(Locale.ROOT),
+                file -> Stream.concat(compiler(file).stream(), Stream.of(options))
+                        .toList());
     }
 
     /** Compiles a C file against the libpmix of this Open MPI. Debian's headers serve both, as the ABI is one. */

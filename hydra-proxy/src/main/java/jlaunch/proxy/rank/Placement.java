@@ -8,6 +8,7 @@ import java.util.function.IntSupplier;
 import jlaunch.api.LaunchException;
 import jlaunch.control.binding.Binder;
 import jlaunch.control.binding.Binding;
+import jlaunch.control.binding.BindingSpec;
 import jlaunch.control.binding.LocalRanks;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.SlotShare;
@@ -34,14 +35,15 @@ public final class Placement {
         NodeShare share = setup.share();
         BitSet allowed = machine.allowedCpus(share.cpus());
         cpus = share.reservation().narrows() ? SlotShare.cpus(machine.topology(allowed), share.reservation()) : allowed;
-        unasked = world.binding().isUnasked();
-        Binder binder = new Binder(world.binding(), share, ranks);
+        BindingSpec spec = world.parent().isPresent() ? world.binding().withoutRankFile() : world.binding();
+        unasked = spec.isUnasked();
+        Binder binder = new Binder(spec, share, ranks);
         bindings = binder.bindsNothing(cpus.cardinality())
                 ? Collections.nCopies(ranks.numbers().size(), Binding.NONE)
                 : binder.bind(machine.topology(allowed).restrictedTo(cpus));
-        gpus = RankGpus.deal(machine, world.binding(), share, ranks, bindings);
+        gpus = RankGpus.deal(machine, spec, share, ranks, bindings);
         identities = setup.identity().of(world.hosts(), world.map(), ranks.numbers());
-        if (world.binding().report()) {
+        if (spec.report()) {
             machine.topology();
         }
     }

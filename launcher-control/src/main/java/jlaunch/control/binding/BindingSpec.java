@@ -58,6 +58,11 @@ public record BindingSpec(
         return replacing ? this : new BindingSpec(cpus, membind, gpusPerProc, report, launcher, false);
     }
 
+    /** For a spawned world, whose ranks are not those of the rank file. */
+    public BindingSpec withoutRankFile() {
+        return new BindingSpec(cpus.withoutRankFile(), membind, gpusPerProc, report, dialect, replacing);
+    }
+
     /** Whether the user wants the ranks' CPUs left alone. */
     public boolean isOff() {
         return cpus.bindTo().equals("none");

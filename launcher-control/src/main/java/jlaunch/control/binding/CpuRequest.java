@@ -30,6 +30,10 @@ public record CpuRequest(
         return new CpuRequest(bindTo, mapBy, "", "", "", 0, false, List.of());
     }
 
+    CpuRequest withoutRankFile() {
+        return new CpuRequest(bindTo, mapBy, rankBy, only, except, perRank, hwthreads, List.of());
+    }
+
     /** What a count of CPUs counts in Open MPI's options. */
     Level cpu() {
         return hwthreads ? Level.HWTHREAD : Level.CORE;

@@ -48,7 +48,24 @@ public record Subtree(
             int startSeconds,
             int peerSeconds,
             String sysroot,
-            List<String> withheld) {}
+            List<String> withheld) {
+
+        /** The same with proxies calling back on another network. */
+        public Way on(String other) {
+            return new Way(
+                    launcher,
+                    executable,
+                    extraArguments,
+                    program,
+                    other,
+                    ports,
+                    fanOut,
+                    startSeconds,
+                    peerSeconds,
+                    sysroot,
+                    withheld);
+        }
+    }
 
     /** The hosts from one index up to another, for a relay that is to listen on this network. */
     public Subtree part(int from, int to, String network) {
@@ -61,21 +78,9 @@ public record Subtree(
                 theirs.put(host, user);
             }
         }
-        Way onward = new Way(
-                way.launcher,
-                way.executable,
-                way.extraArguments,
-                way.program,
-                network,
-                way.ports,
-                way.fanOut,
-                way.startSeconds,
-                way.peerSeconds,
-                way.sysroot,
-                way.withheld);
         Set<String> withheld = new HashSet<>(way.withheld);
         Environment sent = environment.keep(name -> !withheld.contains(name) || name.equals("JLAUNCH_PLUGINS"));
-        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, theirPorts, sent, onward);
+        return new Subtree(firstNode + from, hosts.subList(from, to), theirs, theirPorts, sent, way.on(network));
     }
 
     /** At a relay, whose own variables stand in for those that were withheld. */

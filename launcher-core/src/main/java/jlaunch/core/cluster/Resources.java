@@ -88,6 +88,8 @@ public record Resources(
 
     /** Hosts to start proxies on, numbered from {@code firstNode}. */
     public Subtree subtree(int firstNode, List<String> hosts) {
-        return new Subtree(firstNode, hosts, pool.users(), pool.ports(), environment, way);
+        // A proxy on this machine needs no port that others can reach.
+        boolean onlyHere = hosts.size() == 1 && pool.isLocal(hosts.getFirst());
+        return new Subtree(firstNode, hosts, pool.users(), pool.ports(), environment, onlyHere ? way.on("lo") : way);
     }
 }
