@@ -28,7 +28,7 @@ final class Housekeeping {
     private volatile @Nullable Begun begun;
 
     /** @param all the strays of every job */
-    private record Begun(int devNull, Strays all, Runnable dismissOrphan) {}
+    private record Begun(int devNull, Strays all) {}
 
     /** Blocks, but changes nothing on the node yet. */
     Housekeeping(Node node) {
@@ -47,15 +47,15 @@ final class Housekeeping {
         Fd.hideAllFromChildren();
         int devNull = Fd.open("/dev/null", Fd.O_RDWR);
         String mark = MARK + "=" + token;
-        Runnable dismissOrphan = node.environment().has(ProxyRequest.KILLED_AS_A_TREE)
-                ? Janitor.startOrphan(mark, scratch, devNull)
-                : () -> {};
+        if (node.environment().has(ProxyRequest.KILLED_AS_A_TREE)) {
+            janitor.startOrphan(mark, scratch, devNull);
+        }
         // Not earlier: what ssh left in the background while the proxies started is the user's.
         Orphans orphans = new Orphans();
         Self.adoptOrphans();
         int pid = janitor.start(node, mark, scratch, devNull);
         long sinceTicks = Proc.stat(pid).map(Proc.Stat::started).orElse(Long.MAX_VALUE);
-        begun = new Begun(devNull, new Strays(node, orphans, pid, sinceTicks), dismissOrphan);
+        begun = new Begun(devNull, new Strays(node, orphans, pid, sinceTicks));
     }
 
     int devNull() {
@@ -96,9 +96,6 @@ final class Housekeeping {
         }
         made.all.sweep(
                 (_, _) -> true,
-                () -> scratch.removeAll(() -> {
-                    made.dismissOrphan.run();
-                    janitor.dismiss(then);
-                }));
+                () -> scratch.removeAll(() -> janitor.dismiss(then)));
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 import jlaunch.platform.io.Connection;
 import jlaunch.platform.io.Invocation;
@@ -28,6 +29,7 @@ final class Janitor implements Connection.Listener {
     private Runnable onGone = () -> {};
     private @Nullable Connection connection;
     private int pid;
+    private volatile int orphan = -1;
 
     /**
      * Starts it, off the loop, and returns its pid.
@@ -55,12 +57,12 @@ final class Janitor implements Connection.Listener {
 
     /**
      * Starts a janitor that init adopts, so that it outlives a scheduler's kill of the proxy's whole tree. Call this
-     * before the proxy adopts orphans itself. Returns the action that dismisses it.
+     * before the proxy adopts orphans itself.
      */
-    static Runnable startOrphan(String mark, Scratch scratch, int devNull) {
+    void startOrphan(String mark, Scratch scratch, int devNull) {
         Fd.Pair socket = Sockets.pair();
         Reaped.await(spawn("orphan", socket, mark, scratch, devNull));
-        return () -> Fd.write(socket.ours(), new byte[] {'\n'}, 0, 1);
+        orphan = socket.ours();
     }
 
     private static int spawn(String role, Fd.Pair socket, String mark, Scratch scratch, int devNull) {
@@ -80,6 +82,25 @@ final class Janitor implements Connection.Listener {
         return pid;
     }
 
+    /** Adds the files that MPICH names after this world to what is removed if the proxy is killed. */
+    void remember(String worldId) {
+        tell("+" + worldId);
+    }
+
+    void forget(String worldId) {
+        tell("-" + worldId);
+    }
+
+    private void tell(String line) {
+        byte[] bytes = ByteText.encode(line + "\n");
+        if (connection != null) {
+            connection.write(bytes);
+        }
+        if (orphan >= 0) {
+            Fd.write(orphan, bytes, 0, bytes.length);
+        }
+    }
+
     boolean justSaw(int signal) {
         if (connection != null) {
             connection.readPending();
@@ -89,6 +110,9 @@ final class Janitor implements Connection.Listener {
     }
 
     void dismiss(Runnable then) {
+        if (orphan >= 0) {
+            Fd.write(orphan, new byte[] {'\n'}, 0, 1);
+        }
         if (connection == null) {
             then.run();
         } else {

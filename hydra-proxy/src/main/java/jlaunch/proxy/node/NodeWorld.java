@@ -52,6 +52,7 @@ final class NodeWorld implements PmixWorld.Processes {
     private final List<Integer> localRanks;
     private final Attendance attendance;
     private final PmiWorld pmi;
+    private final SharedMemoryFiles sharedMemory;
     private final Map<Integer, Rank> ranks = new LinkedHashMap<>();
     private final Map<Integer, Integer> statuses = new HashMap<>();
     private final Deadline linger;
@@ -75,6 +76,8 @@ final class NodeWorld implements PmixWorld.Processes {
         localRanks = spec.map().ranksOn(spec.nodes().indexOf(job.node.number()));
         attendance = new Attendance(spec.number(), job.uplink);
         pmi = new PmiWorld(spec, localRanks, attendance, job.uplink);
+        sharedMemory = new SharedMemoryFiles(job.node.loop(), job.housekeeping.janitor, spec.name());
+        attendance.onFirstInit(sharedMemory::expect);
         linger = new Deadline(job.node.loop());
         patience = new Deadline(job.node.loop());
     }
@@ -160,7 +163,9 @@ final class NodeWorld implements PmixWorld.Processes {
     }
 
     void signal(int signal) {
-        ranks.values().forEach(rank -> rank.signal(signal));
+        sharedMemory.signal(
+                signal == Signals.KILL || Signals.endsJobs(signal),
+                () -> ranks.values().forEach(rank -> rank.signal(signal)));
         if (signal == Signals.TERM) { // A stopped rank could not act on it.
             signal(Signals.CONT);
         }
@@ -304,8 +309,12 @@ final class NodeWorld implements PmixWorld.Processes {
         if (strays == null) {
             drain();
         } else {
-            strays.sweep((pid, session) -> sessions.contains(session) || Housekeeping.isMarked(pid, mark), this::drain);
+            strays.sweep((pid, session) -> sessions.contains(session) || Housekeeping.isMarked(pid, mark), this::tidy);
         }
+    }
+
+    private void tidy() {
+        sharedMemory.remove(!stopping && localRanks.stream().noneMatch(attendance::isOpen), this::drain);
     }
 
     private void drain() {

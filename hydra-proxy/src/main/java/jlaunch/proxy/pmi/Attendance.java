@@ -22,6 +22,7 @@ public final class Attendance {
     private final Map<Integer, Presence> local = new HashMap<>();
     private final TreeSet<Integer> departed = new TreeSet<>();
     private final TreeSet<Integer> dead = new TreeSet<>();
+    private Runnable onFirstInit = () -> {};
     private int mostInits;
     private int earliestLeaver = -1;
     private int earliestLeaverInits = Integer.MAX_VALUE;
@@ -31,11 +32,18 @@ public final class Attendance {
         this.job = job;
     }
 
+    public void onFirstInit(Runnable action) {
+        onFirstInit = action;
+    }
+
     /** A library that says so twice, as after a failed try at another protocol version, has initialised once. */
     public void initialised(int rank) {
         Presence presence = of(rank);
         if (!presence.open) {
             presence.open = true;
+            if (mostInits == 0) {
+                onFirstInit.run();
+            }
             mostInits = Math.max(mostInits, ++presence.inits);
             checkLeaver();
         }
