@@ -14,7 +14,7 @@ class BadInputIT {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         jlaunch -hostfle hosts                                        | the nearest is -hostfile
         jlaunch -n 2000000000                                         | from 1 to 16777216
-        jlaunch -n 1000000                                            | open files
+        ulimit -n 1024; jlaunch -n 1000                               | open files
         jlaunch -hosts 'n[1-9999999999]'                              | more than 1048576 hosts
         jlaunch -hosts -oProxyCommand=id                              | is not a host name
         jlaunch -hosts 'n1;id'                                        | is not a host name
@@ -24,7 +24,7 @@ class BadInputIT {
         jlaunch -outfile-pattern missing/%r                           | cannot write missing/0
         HYDRA_ENV=none jlaunch                                        | HYDRA_ENV is not supported
         HYDRA_CONFIG_FILE=f jlaunch                                   | HYDRA_CONFIG_FILE is not supported
-        jlaunch -f /dev/zero                                          | limit of 64 MiB
+        jlaunch -f /dev/zero                                          | limit of 16 MiB
         jlaunch -f .                                                  | Is a directory
         printf 'n1\\na@b@c\\nn2' >f; jlaunch -f f                     | f:2: 'a@b@c'
         echo '# none' >f; jlaunch -f f                                | names no host

@@ -80,11 +80,18 @@ public final class RankStarter {
         int pid = spawn.startProgramOrScript(program, app.arguments());
         if (pid < 0) {
             checkDirectory(); // It may have gone since.
-            String lacking = "its interpreter is missing, or its first line ends in a carriage return";
-            throw cannotRun(-pid, pid == -Errno.ENOENT ? lacking : Errno.text(-pid));
+            throw cannotRun(-pid, explain(-pid));
         }
         wiring.started(pid);
         return pid;
+    }
+
+    private static String explain(int errno) {
+        return switch (errno) {
+            case Errno.ENOENT -> "its interpreter is missing, or its first line ends in a carriage return";
+            case Errno.EAGAIN -> "no more processes are allowed; raise ulimit -u";
+            default -> Errno.text(errno);
+        };
     }
 
     private RuntimeException cannotRun(int errno, String why) {

@@ -1,7 +1,9 @@
 package jlaunch.control.fleet;
 
-import java.io.ByteArrayOutputStream;
+import com.google.common.primitives.Bytes;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jlaunch.control.protocol.Event;
@@ -22,13 +24,17 @@ public final class FenceGather {
         String key = entry.job() + " " + entry.key();
         Partial partial = open.computeIfAbsent(key, _ -> new Partial(entry.job()));
         partial.entered += entry.entered();
-        partial.data.writeBytes(entry.data());
+        partial.data.add(entry.data());
         if (partial.entered < Fleet.indexOf(entry.nodes(), endNode) - Fleet.indexOf(entry.nodes(), firstNode)) {
             return Optional.empty();
         }
         open.remove(key);
         return Optional.of(new Event.FenceIn(
-                entry.job(), entry.key(), entry.nodes(), partial.entered, partial.data.toByteArray()));
+                entry.job(),
+                entry.key(),
+                entry.nodes(),
+                partial.entered,
+                Bytes.concat(partial.data.toArray(new byte[0][]))));
     }
 
     /** Forgets the fences of a job that is being stopped. */
@@ -38,7 +44,7 @@ public final class FenceGather {
 
     private static final class Partial {
         final int job;
-        final ByteArrayOutputStream data = new ByteArrayOutputStream();
+        final List<byte[]> data = new ArrayList<>();
         int entered;
 
         Partial(int job) {

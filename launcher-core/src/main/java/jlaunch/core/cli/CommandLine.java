@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
-import jlaunch.api.TextFile;
 import jlaunch.api.Words;
 import jlaunch.core.cli.Options.Given;
 
@@ -50,6 +49,10 @@ public record CommandLine(Options global, List<Segment> segments) {
     }
 
     private static final class Parser {
+        // Each program is read together with all of the common options, so the two multiply.
+        private static final int MOST_PROGRAMS = 16_384;
+        private static final int MOST_COMMON_OPTIONS = 1024;
+
         final List<Given> global = new ArrayList<>();
         final List<Segment> segments = new ArrayList<>();
         final Map<Integer, Given> hostFiles = new LinkedHashMap<>();
@@ -67,6 +70,14 @@ public record CommandLine(Options global, List<Segment> segments) {
                 } else {
                     next = option(words, next);
                 }
+                checkLimit(segments.size(), MOST_PROGRAMS, "programs");
+                checkLimit(global.size(), MOST_COMMON_OPTIONS, "options for all programs");
+            }
+        }
+
+        private static void checkLimit(int count, int most, String what) {
+            if (count > most) {
+                throw LaunchException.input("there are more than the limit of " + most + " " + what);
             }
         }
 
@@ -142,7 +153,7 @@ public record CommandLine(Options global, List<Segment> segments) {
                 throw LaunchException.input("a config file cannot name another");
             } else if (given.option() == Option.CONFIG_FILE) {
                 inFile = true;
-                OptionFiles.forEachLine(TextFile.read("config file", given.value()), this::parse);
+                OptionFiles.forEachLine(OptionFiles.read("config file", given.value()), this::parse);
                 inFile = false;
             } else if (given.option() == Option.TUNE) {
                 global.addAll(0, given.read(OptionFiles::tuning));

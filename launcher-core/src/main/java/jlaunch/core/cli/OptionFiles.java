@@ -18,7 +18,13 @@ import jlaunch.core.site.Site;
 final class OptionFiles {
     private static final List<Option> TUNING = List.of(Option.EXPORT, Option.MCA, Option.PMIX_MCA, Option.PRTE_MCA);
 
+    private static final int MOST_MEBIBYTES = 4;
+
     private OptionFiles() {}
+
+    static TextFile read(String what, String path) {
+        return TextFile.read(what, path, MOST_MEBIBYTES);
+    }
 
     /** Passes on the words of each line. One that ends in a blank and a backslash goes on in the next. */
     static void forEachLine(TextFile file, Consumer<List<String>> action) {
@@ -58,7 +64,7 @@ final class OptionFiles {
     /** A file of options that hold unless the command line or a variable says otherwise. */
     static List<Given> defaults(String path) {
         List<Given> options = new ArrayList<>();
-        forEachLine(TextFile.read("config file", path), words -> options.addAll(defaults(words, path)));
+        forEachLine(read("config file", path), words -> options.addAll(defaults(words, path)));
         return options;
     }
 
@@ -79,7 +85,7 @@ final class OptionFiles {
     static List<Given> tuning(String paths) {
         List<Given> options = new ArrayList<>();
         for (String path : Splitter.on(',').split(paths)) {
-            TextFile.read("tuning file", path).forEachLine(line -> {
+            read("tuning file", path).forEachLine(line -> {
                 List<String> pair = Splitter.on('=').limit(2).trimResults().splitToList(line);
                 if (!line.startsWith("-") && pair.size() == 2) {
                     String value = CharMatcher.is('"').trimFrom(pair.get(1));

@@ -1,10 +1,12 @@
 package jlaunch.core.map;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.RankMap;
 
 /**
@@ -33,10 +35,18 @@ public record ProcessMap(List<String> hosts, RankMap ranks, List<Integer> progra
 
     /** Takes the ranks in order. */
     static final class Builder {
+        /** A proxy keeps something for each of its ranks. The largest machines have a few thousand CPUs. */
+        private static final int MOST_ON_NODE = 1 << 16;
+
         private final Map<String, Integer> indexes = new LinkedHashMap<>();
+        private final Map<String, Integer> counts = new HashMap<>();
         private final RankMap.Builder ranks = new RankMap.Builder();
 
         void add(String host, int count) {
+            if (counts.merge(host, count, Integer::sum) > MOST_ON_NODE) {
+                throw LaunchException.input(
+                        host + " would get more than the limit of " + MOST_ON_NODE + " ranks on one node");
+            }
             indexes.putIfAbsent(host, indexes.size());
             ranks.add(indexes.getOrDefault(host, 0), count);
         }

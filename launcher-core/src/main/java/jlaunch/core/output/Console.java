@@ -12,12 +12,17 @@ public final class Console {
     private static final long OWN_LINES = 0;
     private static final byte[] NO_LABEL = {};
 
+    /** How many reports may wait for a reader that has stopped. Each is a short line. */
+    private static final int MOST_REPORTS_WAITING = 20_000;
+
     final Sink out;
     final Sink err;
 
     private final StandardStreams streams;
     private long sourcesGiven = 1;
     private boolean statusShown;
+    private int reportsWaiting;
+    private long reportsDropped;
 
     public Console(EventLoop loop, StandardStreams streams) {
         this.streams = streams;
@@ -33,6 +38,29 @@ public final class Console {
     public void say(String message) {
         clearStatus();
         own(err, "jlaunch: " + message + "\n");
+    }
+
+    /** As {@link #say}, for a trace that nothing slows down: if stderr falls far behind, lines are counted instead. */
+    public void report(String message) {
+        if (reportsWaiting >= MOST_REPORTS_WAITING) {
+            reportsDropped++;
+            return;
+        }
+        reportsWaiting++;
+        clearStatus();
+        byte[] line = ByteText.encode("jlaunch: " + message + "\n");
+        err.write(new Sink.Chunk(OWN_LINES, NO_LABEL, null, line, _ -> {
+            if (--reportsWaiting == 0) {
+                sayDropped();
+            }
+        }));
+    }
+
+    private void sayDropped() {
+        if (reportsDropped > 0) {
+            say(reportsDropped + " lines of this trace were dropped, because stderr was not read");
+            reportsDropped = 0;
+        }
     }
 
     /** Prints text on stdout. */
@@ -60,6 +88,7 @@ public final class Console {
 
     /** Runs an action when everything so far has been written. */
     public void flush(Runnable action) {
+        sayDropped();
         Join both = new Join(2, action);
         out.flush(both);
         err.flush(both);

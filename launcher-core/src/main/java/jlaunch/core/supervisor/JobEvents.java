@@ -117,7 +117,7 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
     @Override
     public void notice(int node, Event.Notice notice) {
         switch (notice.kind()) {
-            case REPORT -> job.session.console().say(notice.text());
+            case REPORT -> job.session.console().report(notice.text());
             case WARNING -> job.commentary.warn(job.worlds.host(node), notice.text());
             case HINT -> job.verdict.hint("on " + job.worlds.host(node) + ", " + notice.text());
         }
