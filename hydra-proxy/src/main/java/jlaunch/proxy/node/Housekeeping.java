@@ -94,8 +94,6 @@ final class Housekeeping {
             scratch.removeAll(then);
             return;
         }
-        made.all.sweep(
-                (_, _) -> true,
-                () -> scratch.removeAll(() -> janitor.dismiss(then)));
+        made.all.sweep((_, _) -> true, () -> scratch.removeAll(() -> janitor.dismiss(then)));
     }
 }

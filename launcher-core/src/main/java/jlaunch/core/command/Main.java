@@ -30,6 +30,7 @@ import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.HeapTrimmer;
 import jlaunch.platform.io.Invocation;
+import jlaunch.platform.io.OwnJvm;
 import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
@@ -48,11 +49,7 @@ public final class Main {
 
     /** Takes the JVM over, and returns its event loop. */
     static EventLoop prepareProcess() {
-        Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
-            System.err.println("jlaunch: internal error; please report it with the following");
-            error.printStackTrace();
-            Self.exit(LaunchException.Category.SYSTEM.exitStatus());
-        });
+        OwnJvm.takeOver();
         EventLoop loop = new EventLoop();
         loop.onEveryTurn(new HeapTrimmer());
         return loop;

@@ -28,6 +28,7 @@ import jlaunch.core.fabric.FabricPlan;
 import jlaunch.core.fabric.FabricRequest;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.site.SiteFiles;
+import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Self;
 import jlaunch.proxy.fabric.FabricProbe;
@@ -147,7 +148,7 @@ public final class Prolog {
         if (context.localRank().filter(rank -> rank.index() > 0).isEmpty()) {
             plan.warnings().forEach(Prolog::say);
         }
-        write(1, Exports.lines(plan, context.localRank(), FilledVariables.names(original)));
+        write(StandardStreams.OWN.out(), Exports.lines(plan, context.localRank(), FilledVariables.names(original)));
     }
 
     /** A task on another node may inherit the name of a host file that only the job's first node has. */

@@ -3,7 +3,7 @@ package jlaunch.platform.io;
 import java.util.List;
 import java.util.function.IntConsumer;
 import jdk.internal.misc.Signal;
-import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.QuitSignal;
 import jlaunch.platform.linux.Signals;
 
 /** Brings signals onto the event loop. One that the caller had ignored, as {@code nohup} does, stays ignored. */
@@ -14,7 +14,6 @@ public final class SignalTrap {
 
     private SignalTrap() {}
 
-    /** Trapping SIGQUIT replaces descriptor 3, so files that the user named must have been opened by now. */
     public static void install(EventLoop loop, Invocation invocation, List<Integer> signals, IntConsumer handler) {
         for (int signal : signals) {
             Runnable deliver = () -> {
@@ -23,12 +22,7 @@ public final class SignalTrap {
                 }
             };
             if (signal == Signals.QUIT) {
-                int fd = Signals.quitAsDescriptor();
-                loop.watch(fd, () -> {
-                    if (Fd.read(fd, new byte[8]) > 0) {
-                        deliver.run();
-                    }
-                });
+                QuitSignal.handle(() -> loop.post(deliver));
             } else {
                 Signal.handle(new Signal(Signals.name(signal).substring("SIG".length())), _ -> loop.post(deliver));
             }

@@ -42,7 +42,12 @@ public final class Fd {
     public record Pair(int ours, int theirs) {}
 
     public static int open(String path, int flags) {
-        return Libc.open.call(NativeBuffer.scratch(path).address(), flags | O_CLOEXEC | O_NOCTTY, READ_WRITE_FOR_ALL);
+        int fd = Libc.open.call(NativeBuffer.scratch(path).address(), flags | O_CLOEXEC | O_NOCTTY, READ_WRITE_FOR_ALL);
+        if (fd >= 0 && (flags & (O_WRONLY | O_RDWR)) != 0 && Stdout.isTheJvms(fd)) {
+            close(fd);
+            return open("/proc/self/fd/" + Stdout.FD, flags);
+        }
+        return fd;
     }
 
     @CanIgnoreReturnValue

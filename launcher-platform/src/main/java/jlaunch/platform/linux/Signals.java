@@ -22,8 +22,6 @@ public final class Signals {
             "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "VTALRM", "PROF",
             "WINCH", "IO", "PWR", "SYS");
     private static final int SIGACTION_SIZE = 152;
-    private static final int FLAGS_OFFSET = 136;
-    private static final int SA_SIGINFO_RESTART = 0x10000004;
 
     private Signals() {}
 
@@ -56,22 +54,5 @@ public final class Signals {
         Libc.sigaction.call(signal, action.address(), action.address() + SIGACTION_SIZE);
         Libc.raise.call(signal);
         Libc.sigaction.call(signal, action.address() + SIGACTION_SIZE, 0);
-    }
-
-    /**
-     * Takes SIGQUIT from the JVM, which keeps it for thread dumps, and returns a descriptor that becomes readable when
-     * it arrives. A signal handler cannot be Java, so it is the C library's {@code eventfd_write}: the kernel passes it
-     * the signal's number, 3, as the descriptor, and a pointer, never 0, as the value. Descriptor 3 is replaced.
-     */
-    public static int quitAsDescriptor() {
-        int event = Libc.eventfd.require(0, Fd.O_CLOEXEC | Fd.O_NONBLOCK);
-        if (event != QUIT) {
-            Libc.dup2.require(event, QUIT);
-            Fd.close(event);
-        }
-        NativeBuffer action = NativeBuffer.scratch(new byte[SIGACTION_SIZE]);
-        action.bytes().putLong(0, Libc.eventfd_write.address()).putInt(FLAGS_OFFSET, SA_SIGINFO_RESTART);
-        Libc.sigaction.require(QUIT, action.address(), 0);
-        return QUIT;
     }
 }

@@ -8,7 +8,7 @@ import jlaunch.api.ByteText;
 
 /**
  * Starts one process: in a session of its own, with every signal at its default and unblocked, and with only the
- * descriptors it is given. Its directory, umask and limits are set in the child, by a {@link Prelude}, so nothing of
+ * standard streams and the descriptors it is given. Its directory, umask and limits are set in the child, by a {@link Prelude}, so nothing of
  * this process changes and any number of threads may start processes at once. A start blocks until the program is found.
  */
 public final class Spawn {
@@ -25,6 +25,9 @@ public final class Spawn {
     /** The environment is a list of encoded {@code NAME=value} entries. */
     public Spawn(List<byte[]> environment) {
         this.environment = environment;
+        if (Stdout.FD != 1) {
+            give(1, Stdout.FD);
+        }
     }
 
     public static List<byte[]> encode(Map<String, String> variables) {
