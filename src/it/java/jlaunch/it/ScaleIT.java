@@ -45,6 +45,6 @@ class ScaleIT {
     @Test
     @Timeout(120)
     void aMillionRanksOnTenThousandSimulatedProxiesRunToTheirEnd() throws Exception {
-        assertThat(Simulation.run(10_000, true).nodesEnded()).isEqualTo(10_000);
+        assertThat(Simulation.run(10_000, 100, 1, true).nodesEnded()).isEqualTo(10_000);
     }
 }

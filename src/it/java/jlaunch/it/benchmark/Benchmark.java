@@ -1,9 +1,9 @@
 package jlaunch.it.benchmark;
 
-import static jlaunch.it.benchmark.Race.ratio;
 import static jlaunch.it.benchmark.Race.round;
 import static jlaunch.it.benchmark.Race.row;
 import static jlaunch.it.benchmark.Race.table;
+import static jlaunch.it.benchmark.Race.worldOf;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -27,64 +27,11 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class Benchmark {
     private static final Shell LOCAL = new LocalShell();
-    private static final String HELLO = "benchmark/hello.c";
+    /** About what a rank of MPICH or Open MPI publishes on an InfiniBand node. */
+    private static final int WIRE_UP_BYTES = 512;
+
     private static final String HYDRA = "mpiexec.mpich";
     private static final String OPEN_MPI = "mpiexec.openmpi --oversubscribe --bind-to none";
-
-    /** Exports what jlaunch would set to speed up MPI_Init, with a topology file that is made beforehand. */
-    private static String sameSettings(int ranks, MpiLibrary library) {
-        return """
-            lstopo-no-graphics --whole-system topology.xml
-            jlaunch --explain -n %d %s | grep -E '^  (UCX_MEM|I_MPI_(OFI|WAIT)|MPIR_CVAR_ENABLE|HWLOC_|OMPI_MCA_(pml|btl|mtl)=)' |
-              sed -E "s/  \\(jlaunch.*//; s/'//g; s#(HWLOC_XMLFILE=).*#\\1$PWD/topology.xml#" | xargs >settings
-            export SETTINGS=$(<settings)
-            """.formatted(ranks, library.compile(HELLO));
-    }
-
-    @Test
-    void hello() {
-        table(
-                "Library",
-                "Ranks",
-                "jlaunch",
-                "Its own launcher",
-                "Ratio",
-                "With the same settings",
-                "With `--no-tuning`");
-        double[] logs = new double[3];
-        for (MpiLibrary library : MpiLibrary.values()) {
-            for (int ranks : new int[] {2, 16}) {
-                String job = " -n " + ranks + " " + library.compile(HELLO);
-                String peer = library.launcher() + (library.isOpenMpi() ? " --oversubscribe" : "") + job;
-                List<Times> times = Race.run(
-                        LOCAL,
-                        "export PATH=" + library.prefix() + "/bin:$PATH\n" + sameSettings(ranks, library),
-                        ranks == 2 ? 5 : 3,
-                        worldOf(ranks),
-                        "jlaunch" + job,
-                        peer,
-                        "env $SETTINGS " + peer,
-                        "jlaunch --no-tuning" + job);
-                double[] ratios = {
-                    times.get(1).median() / times.get(0).median(),
-                    times.get(2).median() / times.get(0).median(),
-                    times.get(1).median() / times.get(3).median()
-                };
-                for (int i = 0; i < logs.length; i++) {
-                    logs[i] += Math.log(ratios[i]) / (2 * MpiLibrary.values().length);
-                }
-                row(
-                        library,
-                        ranks,
-                        times.get(0).show(),
-                        times.get(1).show(),
-                        ratio(ratios[0]),
-                        ratio(ratios[1]),
-                        ratio(ratios[2]));
-            }
-        }
-        row("Geometric mean", "", "", "", ratio(Math.exp(logs[0])), ratio(Math.exp(logs[1])), ratio(Math.exp(logs[2])));
-    }
 
     @Test
     void pingPong() {
@@ -197,40 +144,16 @@ class Benchmark {
     }
 
     @Test
-    void threeNodesManyLaunches() {
-        table("Many launches", "Manager", "jlaunch", "Hydra", "Ratio");
-        String six = " -n 6 -ppn 2 true";
-        for (Site site : List.of(Site.SLURM, Site.SSH, Site.SGE)) {
-            List<Times> cold = Race.run(
-                    site,
-                    "yes -- '" + six + "' | head -1000 >tasks",
-                    3,
-                    ":",
-                    "jlaunch --tasks tasks",
-                    "for i in {1..5}; do " + HYDRA + six + "; done");
-            double hydra = cold.get(1).median() / 5;
-            row(
-                    "1,000 six-rank tasks",
-                    site,
-                    cold.get(0).show(),
-                    round(1000 * hydra),
-                    ratio(1000 * hydra / cold.get(0).median()));
-            Shell kept = (script, limit) -> site.run("jlaunch --keep bash " + Stage.save(script), limit);
-            Times attached = Race.run(kept, "", 21, ":", "jlaunch" + six).getFirst();
-            row("An attached `-n 6 true`", site, attached.show(), round(hydra), ratio(hydra / attached.median()));
-        }
-        table("Tasks under Slurm", "Result");
-        Times single = Race.run(Site.SLURM, "yes true | head -10000 >tasks", 1, ":", "jlaunch --tasks tasks")
-                .getFirst();
-        row("10,000 one-rank `true` tasks", round(1e7 / single.median()) + " a second");
-        for (int rounds : new int[] {10, 40}) {
-            String tasks = "yes sleep 1 | head -" + 18 * rounds + " >tasks";
-            Times sleeps =
-                    Race.run(Site.SLURM, tasks, 1, ":", "jlaunch --tasks tasks").getFirst();
-            row(
-                    rounds + " rounds of one-second tasks on 18 slots, start-up included",
-                    "slots busy %.1f%% of the time".formatted(1e5 * rounds / sleeps.median()));
-        }
+    void attached() {
+        table("Inside `--keep`", "jlaunch", "Peer", "Its time", "Ratio");
+        attached("One node, `-n 3 true`", LOCAL, " -n 3 true", 101);
+        attached("Slurm, six ranks on three nodes", Site.SLURM, " -n 6 -ppn 2 true", 31);
+        attached("ssh, the same", Site.SSH, " -n 6 -ppn 2 true", 31);
+        attached("Grid Engine, the same", Site.SGE, " -n 6 -ppn 2 true", 7);
+    }
+
+    private static void attached(String work, Shell site, String job, int rounds) {
+        versus(work, Race.kept(site, ""), "", rounds, ":", "jlaunch" + job, Map.of("Hydra", HYDRA + job));
     }
 
     @Test
@@ -292,9 +215,11 @@ class Benchmark {
     void scale() throws IOException, InterruptedException {
         table("Simulated proxies", "Ranks", "ssh: CPU ms", "ssh: peak MB", "Slurm: CPU ms", "Slurm: peak MB");
         for (int nodes = 10; nodes <= 10_000; nodes *= 10) {
-            List<Object> cells = new ArrayList<>(List.of(round(nodes).replace(".0", ""), round(100.0 * nodes)));
+            int ranksEach = nodes < 10_000 ? 100 : 16;
+            List<Object> cells =
+                    new ArrayList<>(List.of(round(nodes).replace(".0", ""), round(1.0 * ranksEach * nodes)));
             for (boolean tree : new boolean[] {true, false}) {
-                Simulation.Usage usage = Simulation.run(nodes, tree);
+                Simulation.Usage usage = Simulation.run(nodes, ranksEach, WIRE_UP_BYTES, tree);
                 cells.addAll(List.of(round((double) usage.cpu().toMillis()), usage.peakMegabytes()));
             }
             row(cells.toArray());
@@ -315,9 +240,5 @@ class Benchmark {
                     times.get(i).show(),
                     times.get(0).against(times.get(i)));
         }
-    }
-
-    private static String worldOf(int ranks) {
-        return "test $(grep -c ' of " + ranks + " sum ') = " + ranks;
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import jlaunch.api.Words;
 import jlaunch.it.Shell;
+import jlaunch.it.Stage;
 
 /** Commands timed in turn in one run, so that whatever else changes on the machine touches them all alike. */
 final class Race {
@@ -45,6 +46,16 @@ final class Race {
                     .toList()));
         }
         return times;
+    }
+
+    /** Runs each script inside {@code jlaunch --keep}, so that launches in it attach and their peers do not. */
+    static Shell kept(Shell site, String options) {
+        return (script, limit) -> site.run("jlaunch " + options + " --keep bash " + Stage.save(script), limit);
+    }
+
+    /** A check that a hello's ranks formed one world. */
+    static String worldOf(int ranks) {
+        return "test $(grep -c ' of " + ranks + " sum ') = " + ranks;
     }
 
     static String round(double value) {

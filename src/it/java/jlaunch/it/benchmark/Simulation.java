@@ -38,32 +38,34 @@ import jlaunch.platform.linux.Proc;
 
 /**
  * The real {@code jlaunch} against proxies that only pretend. Each connection is real, and answers for its node or its
- * whole branch: ready, started, one barrier with an address for each node, ended.
+ * whole branch: ready, started, one barrier with so many bytes for each rank, ended.
  */
 public final class Simulation {
-    private static final int RANKS_A_NODE = 100;
-    private static final int ADDRESS_BYTES = 64;
-
     /** What the launcher's own process used. */
     public record Usage(Duration wall, Duration cpu, long peakMegabytes, int nodesEnded) {}
 
     private final EventLoop loop = new EventLoop();
     private final List<Socket> startCommands = new CopyOnWriteArrayList<>();
     private final int nodes;
+    private final int ranksEach;
+    private final int wireUpBytes;
     private final boolean tree;
     private final long start = System.nanoTime();
     private Process launcher;
     private Usage usage;
     private int ended;
 
-    private Simulation(int nodes, boolean tree) {
+    private Simulation(int nodes, int ranksEach, int wireUpBytes, boolean tree) {
         this.nodes = nodes;
+        this.ranksEach = ranksEach;
+        this.wireUpBytes = wireUpBytes;
         this.tree = tree;
     }
 
     /** With {@code tree} through the ssh launcher, else through Slurm's, where every proxy calls the launcher first. */
-    public static Usage run(int nodes, boolean tree) throws IOException, InterruptedException {
-        return new Simulation(nodes, tree).run();
+    public static Usage run(int nodes, int ranksEach, int wireUpBytes, boolean tree)
+            throws IOException, InterruptedException {
+        return new Simulation(nodes, ranksEach, wireUpBytes, tree).run();
     }
 
     private Usage run() throws IOException, InterruptedException {
@@ -88,7 +90,7 @@ public final class Simulation {
                     .putAll(Map.of(
                             "SLURM_JOB_ID", "1",
                             "SLURM_JOB_NODELIST", "n[1-" + nodes + "]",
-                            "SLURM_TASKS_PER_NODE", RANKS_A_NODE + "(x" + nodes + ")"));
+                            "SLURM_TASKS_PER_NODE", ranksEach + "(x" + nodes + ")"));
             launcher = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
             Threads.start("desk", () -> takeStartCommands(desk));
             var _ = launcher.onExit().thenRun(() -> loop.post(loop::stop));
@@ -150,7 +152,7 @@ public final class Simulation {
 
         private void ready(int node) {
             members.add(node);
-            channel.send(new Event.Ready(new NodeReport("n" + node, "n" + node, RANKS_A_NODE, false, FabricReport.NONE))
+            channel.send(new Event.Ready(new NodeReport("n" + node, "n" + node, ranksEach, false, FabricReport.NONE))
                     .encode(node));
         }
 
@@ -169,11 +171,12 @@ public final class Simulation {
                 channel.send(new Event.Listening(List.of(), 1).encode(members.getFirst()));
             } else if (command instanceof Command.Start begin) {
                 members.forEach(node -> channel.send(new Event.Started(begin.job(), 0).encode(node)));
-                byte[] addresses = new byte[ADDRESS_BYTES * members.size()];
+                byte[] addresses = new byte[wireUpBytes * ranksEach * members.size()];
                 channel.send(new Event.FenceIn(begin.job(), "k", begin.world().risingNodes(), members.size(), addresses)
                         .encode(members.getFirst()));
-            } else if (command instanceof Command.FenceOut fence && fence.data().length == ADDRESS_BYTES * nodes) {
-                Event end = new Event.Ended(fence.job(), 0, Collections.nCopies(RANKS_A_NODE, 0));
+            } else if (command instanceof Command.FenceOut fence
+                    && fence.data().length == wireUpBytes * ranksEach * nodes) {
+                Event end = new Event.Ended(fence.job(), 0, Collections.nCopies(ranksEach, 0));
                 members.forEach(node -> channel.send(end.encode(node)));
                 ended += members.size();
             } else if (command instanceof Command.Shutdown) {
