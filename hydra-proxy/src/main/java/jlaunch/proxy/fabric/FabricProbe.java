@@ -12,6 +12,7 @@ import jlaunch.control.protocol.FabricReport.DeviceFile;
 import jlaunch.control.protocol.FabricReport.Port;
 import jlaunch.control.protocol.FabricReport.PortState;
 import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.InterfaceAddress;
 import jlaunch.platform.linux.Limit;
 
 /**
@@ -89,7 +90,8 @@ public final class FabricProbe {
                 any && machine.exists("/etc/mv2.conf"),
                 machine.exists("/dev/knem") || machine.exists("/dev/xpmem"),
                 cpus == 0 ? 0 : cpus / threadsPerCore(),
-                cpus);
+                cpus,
+                InterfaceAddress.all());
     }
 
     private static List<String> otherClasses(List<String> classes) {

@@ -3,6 +3,7 @@ package jlaunch.control.protocol;
 import java.util.List;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
+import jlaunch.platform.linux.InterfaceAddress;
 import jlaunch.platform.linux.Limit;
 
 /**
@@ -16,6 +17,7 @@ import jlaunch.platform.linux.Limit;
  * @param hasCopyModule whether KNEM or XPMEM is loaded, through which ranks map each other's memory
  * @param cores all the cores of a node with PSM contexts, which its jobs share; otherwise 0
  * @param cpus likewise their hardware threads
+ * @param addresses of the real machine, also where the rest is read from a copy
  */
 public record FabricReport(
         List<Adapter> adapters,
@@ -26,10 +28,11 @@ public record FabricReport(
         boolean hasMv2Conf,
         boolean hasCopyModule,
         int cores,
-        int cpus) {
+        int cpus,
+        List<InterfaceAddress> addresses) {
 
-    public static final FabricReport NONE =
-            new FabricReport(List.of(), List.of(), Limit.UNLIMITED, Limit.UNLIMITED, List.of(), false, false, 0, 0);
+    public static final FabricReport NONE = new FabricReport(
+            List.of(), List.of(), Limit.UNLIMITED, Limit.UNLIMITED, List.of(), false, false, 0, 0, List.of());
 
     public enum PortState {
         ACTIVE,
@@ -123,6 +126,12 @@ public record FabricReport(
                 .flag(hasCopyModule)
                 .number(cores)
                 .number(cpus);
+        out.list(
+                addresses,
+                (address, to) -> to.string(address.name())
+                        .number(address.address())
+                        .number(address.prefix())
+                        .flag(address.hasCarrier()));
     }
 
     public static FabricReport read(Decoder in) {
@@ -135,6 +144,7 @@ public record FabricReport(
                 in.flag(),
                 in.flag(),
                 in.number(),
-                in.number());
+                in.number(),
+                in.list(from -> new InterfaceAddress(from.string(), from.number(), from.number(0, 32), from.flag())));
     }
 }

@@ -108,6 +108,10 @@ final class HostNames {
                 || sameButForDomain(key, ownName);
     }
 
+    static boolean isSameName(String first, String second) {
+        return sameButForDomain(plain(first), plain(second));
+    }
+
     private static boolean sameButForDomain(String first, String second) {
         return first.equals(second) || shortName(first).equals(second) || first.equals(shortName(second));
     }

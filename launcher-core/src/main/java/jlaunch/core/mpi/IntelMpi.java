@@ -189,10 +189,10 @@ final class IntelMpi extends MpiFamily {
     }
 
     @Override
-    public void useInterface(MpiLibrary mpi, Fabric fabric, String name, String reason, Variables variables) {
-        super.useInterface(mpi, fabric, name, reason, variables);
+    public void useInterfaces(MpiLibrary mpi, Fabric fabric, List<String> names, String reason, Variables variables) {
+        super.useInterfaces(mpi, fabric, names, reason, variables);
         if (isOld(mpi)) {
-            variables.set("I_MPI_TCP_NETMASK", name, reason);
+            variables.set("I_MPI_TCP_NETMASK", names.getFirst(), reason);
         }
     }
 

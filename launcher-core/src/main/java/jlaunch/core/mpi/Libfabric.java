@@ -83,8 +83,8 @@ final class Libfabric {
         variables.set("PSM3_NIC", adapter, ports.reason());
     }
 
-    static void useInterface(String name, String reason, Variables variables) {
-        variables.set("FI_TCP_IFACE", name, reason);
+    static void useInterfaces(List<String> names, String reason, Variables variables) {
+        variables.set("FI_TCP_IFACE", names.getFirst(), reason);
     }
 
     static void addJobKey(Set<Fabric> installed, String jobKey, Variables variables) {

@@ -186,13 +186,13 @@ public abstract class MpiFamily {
         }
     }
 
-    /** Keeps the library's TCP traffic to one network interface of a node, in a job that runs on this fabric. */
-    public void useInterface(MpiLibrary mpi, Fabric fabric, String name, String reason, Variables variables) {
+    /** Keeps the library's TCP traffic to these interfaces of a node, or the first, in a job that runs on this fabric. */
+    public void useInterfaces(MpiLibrary mpi, Fabric fabric, List<String> names, String reason, Variables variables) {
         if (mayUseUcx(mpi) && fabric == Fabric.TCP) {
-            Ucx.useInterface(name, reason, variables);
+            Ucx.useInterfaces(names, reason, variables);
         }
         if (mayUseLibfabric(mpi)) {
-            Libfabric.useInterface(name, reason, variables);
+            Libfabric.useInterfaces(names, reason, variables);
         }
     }
 

@@ -109,6 +109,21 @@ class Mpich extends MpiFamily {
         }
     }
 
+    /** For a build with the older ch3 device, which takes an interface or a host name but not both. */
+    @Override
+    public void useInterfaces(MpiLibrary mpi, Fabric fabric, List<String> names, String reason, Variables variables) {
+        super.useInterfaces(mpi, fabric, names, reason, variables);
+        if (!mpi.installation().has(Layer.UCX) && !mpi.installation().has(Layer.OFI)) {
+            variables.set(
+                    "MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE",
+                    names.getFirst(),
+                    reason,
+                    "MPIR_CVAR_NETWORK_IFACE",
+                    "MPIR_CVAR_CH3_INTERFACE_HOSTNAME",
+                    "MPIR_CVAR_INTERFACE_HOSTNAME");
+        }
+    }
+
     @Override
     public List<String> cautions(Steering steering, int nodes, Variables variables) {
         Installation built = steering.mpi().installation();

@@ -349,10 +349,10 @@ final class OpenMpi extends MpiFamily {
     }
 
     @Override
-    public void useInterface(MpiLibrary mpi, Fabric fabric, String name, String reason, Variables variables) {
-        variables.set(MCA + "btl_tcp_if_include", name, reason, MCA + "btl_tcp_if_exclude");
+    public void useInterfaces(MpiLibrary mpi, Fabric fabric, List<String> names, String reason, Variables variables) {
+        variables.set(MCA + "btl_tcp_if_include", String.join(",", names), reason, MCA + "btl_tcp_if_exclude");
         if (new McaSelection("pml", variables).isList()) { // Otherwise it runs neither UCX nor libfabric over TCP.
-            super.useInterface(mpi, fabric, name, reason, variables);
+            super.useInterfaces(mpi, fabric, names, reason, variables);
         }
     }
 

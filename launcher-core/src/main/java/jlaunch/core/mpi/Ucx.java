@@ -117,8 +117,8 @@ final class Ucx {
         }
     }
 
-    static void useInterface(String name, String reason, Variables variables) {
-        variables.set(DEVICES, name, reason);
+    static void useInterfaces(List<String> names, String reason, Variables variables) {
+        variables.set(DEVICES, String.join(",", names), reason);
     }
 
     /** UCX also takes "all", exclusions, patterns and plain network interfaces, on which the probe has no word. */

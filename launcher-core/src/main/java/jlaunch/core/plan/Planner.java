@@ -22,6 +22,7 @@ public final class Planner {
     /** In order: the first to set a variable wins. */
     private static final List<SettingSource> SOURCES = List.of(
             new FabricSettings(),
+            new TcpSettings(),
             new LibrarySettings(),
             new PromptOutput(),
             new ThreadSettings(),

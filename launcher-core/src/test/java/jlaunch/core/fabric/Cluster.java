@@ -61,8 +61,8 @@ public final class Cluster {
     }
 
     public Cluster nodes(String hosts, Adapter... adapters) {
-        FabricReport report =
-                new FabricReport(List.of(adapters), otherDevices, memlock, memlock, List.of(), false, false, 0, 0);
+        FabricReport report = new FabricReport(
+                List.of(adapters), otherDevices, memlock, memlock, List.of(), false, false, 0, 0, List.of());
         Hostlist.expand(hosts).forEach(host -> nodes.add(new FabricRequest.Node(host, report, ranks, share)));
         return this;
     }

@@ -56,6 +56,11 @@ public record InterfaceAddress(String name, int address, int prefix, boolean has
         return text(address);
     }
 
+    /** The interface itself, where the name is a label such as "eth0:1". */
+    public String device() {
+        return name.contains(":") ? name.substring(0, name.indexOf(':')) : name;
+    }
+
     /** The first address of its subnet. */
     public int subnet() {
         return address & (int) (-1L << (32 - prefix));
