@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.PseudoTerminal;
 import jlaunch.platform.linux.Sockets;
@@ -28,6 +29,7 @@ public final class Wiring {
     }
 
     void attach(Spawn spawn) {
+        Heritage.own().bequeath(spawn);
         pairs.put(1, streams.terminal() ? PseudoTerminal.fromChild().orElseGet(Fd::pipeFromChild) : Fd.pipeFromChild());
         pairs.put(2, Fd.pipeFromChild());
         pairs.put(PMI_FD, Sockets.pair());

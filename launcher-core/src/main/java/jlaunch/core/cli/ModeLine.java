@@ -14,6 +14,8 @@ import jlaunch.control.protocol.Caller;
  * @param options the line's global ones, which also see the variables that it sets
  */
 public record ModeLine(Kind kind, CommandLine line, Options options) {
+    private static final List<String> OTHER_NAMES = List.of("mpiexec", "mpirun", "mpiexec.hydra");
+
     /** The modes. */
     public enum Kind {
         HELP,
@@ -32,10 +34,12 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
         return new ModeLine(kindOf(options, !line.segments().isEmpty()), line, options);
     }
 
-    /** With {@code --drop-in}, a launch or a question for the version as the replaced launcher would read it. */
-    public ModeLine standingIn(Supplier<Caller> caller) {
+    /** Under another launcher's name or with {@code --drop-in}, a launch or a question for the version as the replaced launcher would read it. */
+    public ModeLine standingIn(String calledAs, Supplier<Caller> caller) {
         boolean concerned = kind == Kind.LAUNCH || kind == Kind.EXPLAIN || options.has(Option.VERSION);
-        if (!concerned || !options.has(Option.DROP_IN)) {
+        if (!concerned
+                || !(options.has(Option.DROP_IN)
+                        || OTHER_NAMES.contains(calledAs.substring(calledAs.lastIndexOf('/') + 1)))) {
             return this;
         }
         CommandLine theirs = StandIns.read(line, caller.get());

@@ -82,6 +82,7 @@ public enum Option {
             "HYDRA_BINDING"),
     MAP_BY(BINDING, "-map-by", "WHAT", "spread the ranks by node, or over such objects; ppr:N:node", "HYDRA_MAPPING"),
     CPUS_PER_RANK(BINDING, "--cpus-per-rank --cpus-per-proc", "N", "give each rank N CPUs, and as many OpenMP threads"),
+    CPU_BIND(BINDING, "-cpu-bind", "CPUS", "Intel MPI's: so many CPUs for each rank, or list:0,1:2-3 for each its own"),
     CPU_LIST(BINDING, "--cpu-list --cpu-set", "CORES", "use only these of the job's cores, counted from 0"),
     HWTHREADS(
             BINDING,
@@ -98,6 +99,11 @@ public enum Option {
     PREPEND(STREAMS, "-prepend-pattern", "PATTERN", "start each line with this; %r rank, %h host, %t time"),
     OUT_FILE(STREAMS, "-outfile-pattern -outfile", "PATTERN", "write stdout to files named like this"),
     ERR_FILE(STREAMS, "-errfile-pattern -errfile", "PATTERN", "write stderr to files named like this"),
+    OUT_FOLDER(
+            STREAMS,
+            "--output-directory --output-filename",
+            "DIR",
+            "also write DIR/1/rank.N/stdout and stderr; with DIR:nocopy, only those"),
     MERGE(STREAMS, "--merge-stderr-to-stdout", "", "send the ranks' stderr where their stdout goes"),
     STDIN(STREAMS, "-stdin -s", "RANK", "who reads stdin: a rank (0), all or none"),
 
@@ -114,6 +120,11 @@ public enum Option {
             "time for the ranks to end after a signal (10) or a failure (2)",
             "JLAUNCH_GRACE"),
     NO_CLEANUP(FAILURE, "-disable-auto-cleanup --enable-recovery", "", "let the other ranks go on when one fails"),
+    PARDON(
+            FAILURE,
+            "--ignore-exit-codes",
+            "",
+            "take a rank's own exit status for no failure; a signal or MPI_Abort still is"),
     EXIT_CODES(FAILURE, "-print-all-exitcodes", "", "show every rank's exit status at the end"),
     START_TIMEOUT(
             FAILURE,

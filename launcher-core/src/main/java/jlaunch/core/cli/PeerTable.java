@@ -20,7 +20,7 @@ final class PeerTable {
             I | -perhost -rr -grr -ghost -gwdir -gpath -genvexcl -envexcl -print-rank-map -prepend-timestamp -s \
             -bootstrap-exec-args -branch-count | | read |
             I 4 5 | -nolocal -path -V | | read |
-            4 5 | -c -N --npernode --pernode --bynode -H --default-hostfile --app --wd -x --mca --gmca --tune --rank-by --rankfile -rf \
+            4 5 | -c -N --npernode --pernode --bynode -H --default-hostfile --app --wd -x --mca --gmca --output-filename --output-directory --tune --rank-by --rankfile -rf \
             --oversubscribe --nooversubscribe --display-map --tag-output --timestamp-output --merge-stderr-to-stdout \
             --stdin --timeout --enable-recovery | | read |
             5 | --omca --gomca --pmixmca --gpmixmca --prtemca --prepend-env | | read |
@@ -49,6 +49,8 @@ final class PeerTable {
             5 | --display=map*,alloc* | WHAT | as | -print-rank-map
             5 | --display=bind* | WHAT | as | -report-bindings
             5 | --output=tag,tag-detailed,tag-fullname | WHAT | as | --tag-output
+            5 | --output=dir=*,directory=*,file=*,filename=* | WHAT | as | --output-directory %
+            5 | --runtime-options=error-nonzero-status=f*,error-nonzero-status=0 | WHAT | as | --ignore-exit-codes
             5 | --output=rank | WHAT | as | -l
             5 | --output=timestamp | WHAT | as | -prepend-timestamp
             5 | --output=merge* | WHAT | as | --merge-stderr-to-stdout
@@ -65,9 +67,12 @@ final class PeerTable {
             --parseable | | none | It tunes that launcher's own machinery
             4 5 | --personality --launch-agent | NAME | none | It tunes that launcher's own machinery
             4 5 | --use-hwthread-cpus --cpu-set --cpu-list --cpus-per-proc --cpus-per-rank | | read | See [binding](binding.md)
-            I 4 5 | -cpu-bind --npersocket --bysocket --bycore \
-            --bind-to-core --bind-to-socket | | refused | use -map-by and -bind-to
-            4 5 | --output-filename --output-directory | | refused | use -outfile-pattern
+            I | -cpu-bind | | read | `list:` and a number of CPUs
+            4 5 | --bind-to-core | | as | -bind-to core
+            4 | --bind-to-socket | | as | -bind-to socket
+            4 5 | --bycore | | as | -map-by core
+            4 | --bysocket | | as | -map-by socket
+            4 5 | --npersocket | N | as | -map-by ppr:%:socket
             H | -rankmap -order-nodes | | refused | order a host file, or use --rankfile
             H | -output-from | | refused | use -outfile-pattern, which gives each rank a file
             H | -gpu-subdevs-per-proc | | refused | use -gpus-per-proc
@@ -168,6 +173,9 @@ final class PeerTable {
             4 5 | hwloc_base_binding_policy hwloc_default_binding_policy bindto bind_to | | as | -bind-to %
             4 5 | hwloc_base_bind_to_core=on | | as | -bind-to core
             4 5 | hwloc_base_bind_to_socket=on | | as | -bind-to socket
+            4 5 | hwloc_base_cpu_list hwloc_base_cpu_set hwloc_base_slot_list hwloc_default_cpu_list | | as | --cpu-list %
+            4 5 | hwloc_base_use_hwthreads_as_cpus=on | | as | --use-hwthread-cpus
+            4 | rmaps_base_cpus_per_proc=on rmaps_base_cpus_per_rank=on | | as | --cpus-per-rank %
             4 | hwloc_base_report_bindings=on | | as | -report-bindings
             4 5 | hwloc_base_mem_alloc_policy=local_only hwloc_default_mem_alloc_policy=local_only | | as | -membind firsttouch
             4 | rmaps_base_oversubscribe=on | | as | --oversubscribe
@@ -187,6 +195,8 @@ final class PeerTable {
             4 | orte_timestamp_output=on | | as | -prepend-timestamp
             4 | iof_base_redirect_app_stderr_to_stdout=on | | as | --merge-stderr-to-stdout
             4 5 | orte_enable_recovery=on state_base_recoverable=on | | as | -disable-auto-cleanup
+            4 5 | orte_abort_on_non_zero_status=off state_base_error_non_zero_exit=off | | as | --ignore-exit-codes
+            4 5 | orte_allowed_exit_without_sync | | refused | a rank must call MPI_Finalize, unless --ignore-exit-codes is given
             4 | odls_base_sigkill_timeout | | as | --grace %
             4 | orte_startup_timeout=on | | as | --start-timeout %
             4 | oob_tcp_dynamic_ipv4_ports oob_tcp_static_ipv4_ports | | as | --port-range %

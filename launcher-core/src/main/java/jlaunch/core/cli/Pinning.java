@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import jlaunch.api.Environment;
+import jlaunch.api.Words;
 import jlaunch.control.binding.BindingSpec;
 import jlaunch.control.binding.CpuRequest;
 import jlaunch.core.map.Needs;
@@ -15,13 +16,15 @@ import jlaunch.core.map.RankFile;
 record Pinning(BindingSpec spec, Needs needs) {
     private static final int MAX_GPUS = 1024;
     private static final String PE_LIST = "pe-list=";
+    private static final String RANK_LIST = "list:";
 
     static Pinning read(Options options, List<CommandLine.Segment> segments, HostOptions hosts) {
         Environment variables = segments.isEmpty()
                 ? options.environment()
                 : Apps.seeingOwnVariables(segments.getFirst().options(), options.environment())
                         .environment();
-        String bindTo = plain(options.value(Option.BIND_TO));
+        String bindTo =
+                plain(options.value(Option.CPU_BIND, Pinning::intelsCpus).or(() -> options.value(Option.BIND_TO)));
         String only = plain(options.value(Option.CPU_LIST));
         String except = "";
         List<String> mapping = new ArrayList<>(Splitter.on(':')
@@ -85,6 +88,14 @@ record Pinning(BindingSpec spec, Needs needs) {
         boolean noObject =
                 mapping.getFirst().contains("=") || mapping.getFirst().equals("corecpus");
         return (noObject ? "slot:" : "") + String.join(":", mapping);
+    }
+
+    /** The value of {@code -cpu-bind} as one of {@code -bind-to}. */
+    private static String intelsCpus(String value) {
+        return value.startsWith(RANK_LIST)
+                ? "user:"
+                        + value.substring(RANK_LIST.length()).replace(',', '+').replace(':', ',')
+                : "domain:" + Words.number("unless it is a list:, the value", value, 1, BindingSpec.MAX_CPUS);
     }
 
     private static String plain(Optional<String> value) {

@@ -18,9 +18,8 @@ import jlaunch.control.protocol.Subtree;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.ClusterRequest;
 import jlaunch.core.map.HostEntry;
+import jlaunch.core.map.MapRequest;
 import jlaunch.core.mpi.MpiDetector;
-import jlaunch.core.output.OutputRequest;
-import jlaunch.core.output.RankPattern;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
 
@@ -93,16 +92,23 @@ public final class Requests {
                 layout.binding(),
                 options.value(Option.UNIVERSE, Requests::universe).orElse(LaunchRequest.USUAL_UNIVERSE),
                 options.value(Option.STDIN, Requests::stdinRank).orElse(0),
-                output(options),
+                OutputOptions.read(options),
                 new LaunchRequest.Tuning(
                         site,
                         options.value(Option.MPI),
                         options.value(Option.FABRIC, Fabric::named),
                         !options.isOn(Option.NO_TUNING)),
-                supervision(options));
+                supervision(
+                        options,
+                        mayFallApart(layout.map()) ? Wrappers.suspicion(apps.getFirst(), caller) : Optional.empty()));
     }
 
-    private static LaunchRequest.Supervision supervision(Options options) {
+    /** A lone rank does well enough without jlaunch, and is most of a sweep, so its command is not looked into. */
+    private static boolean mayFallApart(MapRequest map) {
+        return map.programs().size() > 1 || map.programs().getFirst().ranks() != 1;
+    }
+
+    private static LaunchRequest.Supervision supervision(Options options, Optional<String> suspicion) {
         int grace = options.seconds(Option.GRACE, 0, YEAR_SECONDS).orElse(-1);
         return new LaunchRequest.Supervision(
                 // Hydra takes -1 for no limit.
@@ -113,26 +119,12 @@ public final class Requests {
                                         .orElse(0)),
                 grace < 0 ? OptionalLong.empty() : OptionalLong.of(1000L * grace),
                 !options.isOn(Option.NO_CLEANUP),
+                options.isOn(Option.PARDON),
+                suspicion,
                 options.isOn(Option.PRINT_MAP),
                 options.isOn(Option.EXIT_CODES),
                 options.isOn(Option.VERBOSE),
                 options.isOn(Option.TIMING));
-    }
-
-    private static OutputRequest output(Options options) {
-        String label = options.value(Option.PREPEND, RankPattern::new)
-                .map(RankPattern::text)
-                .orElse(
-                        options.isOn(Option.TAG_OUTPUT)
-                                ? "[1,%r]<%s>:"
-                                : options.isOn(Option.LABEL) ? RankPattern.LABEL : "");
-        label = options.isOn(Option.TIMESTAMP) ? "%t " + label : label;
-        return new OutputRequest(
-                label.isEmpty() ? Optional.empty() : Optional.of(new RankPattern(label)),
-                options.value(Option.OUT_FILE, RankPattern::new),
-                options.value(Option.ERR_FILE, RankPattern::new),
-                options.isOn(Option.MERGE),
-                OutputRequest.Existing.REPLACE);
     }
 
     private static int stdinRank(String value) {

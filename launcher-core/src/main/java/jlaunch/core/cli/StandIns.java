@@ -15,7 +15,7 @@ import jlaunch.platform.linux.ProgramSearch;
 /** Finds out whose launcher a command line was written for. */
 final class StandIns {
     /** How far into a wrapper's arguments the program is looked for, as in {@code numactl -l env A=1 ./app}. */
-    private static final int WRAPPER_WORDS = 16;
+    static final int WRAPPER_WORDS = 16;
 
     private StandIns() {}
 
@@ -50,7 +50,7 @@ final class StandIns {
                 .map(StandIns::of);
     }
 
-    private static Optional<MpiLibrary> linkedBy(App app, int word, Caller caller, Optional<String> named) {
+    static Optional<MpiLibrary> linkedBy(App app, int word, Caller caller, Optional<String> named) {
         if (word >= app.arguments().size()
                 || (word > 0 && app.arguments().get(word).startsWith("-"))) {
             return Optional.empty();

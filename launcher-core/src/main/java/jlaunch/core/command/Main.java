@@ -29,6 +29,7 @@ import jlaunch.core.tasks.Tasks;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.HeapTrimmer;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.OwnJvm;
 import jlaunch.platform.io.StandardStreams;
@@ -69,8 +70,10 @@ public final class Main {
     }
 
     private static int dispatch(Frontend frontend) {
+        Heritage.receive(frontend.invocation());
         Environment environment = frontend.invocation().environment();
-        ModeLine asked = ModeLine.parse(frontend.invocation().arguments(), environment);
+        ModeLine asked = ModeLine.parse(frontend.invocation().arguments(), environment)
+                .standingIn(Invocation.calledAs(), () -> Caller.current(Apps.withoutStale(environment)));
         if (asked.kind() == ModeLine.Kind.PROLOG) { // It answers to a scheduler, and has a deadline of its own.
             return Prolog.run(asked.options(), asked.command(), environment);
         }

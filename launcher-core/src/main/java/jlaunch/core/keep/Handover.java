@@ -6,6 +6,7 @@ import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Caller;
 import jlaunch.core.cli.Apps;
+import jlaunch.core.cli.CommandLine;
 import jlaunch.core.cli.ModeLine;
 import jlaunch.core.cli.Requests;
 import jlaunch.core.output.RankPattern;
@@ -93,7 +94,9 @@ record Handover(OtherProcess script, Invocation invocation, StandardStreams stre
             }
             Caller caller = Caller.of(
                     script.pid(), Apps.withoutStale(invocation.environment()), Self.directory(), status.umask());
-            LaunchRequest request = Requests.launch(asked.line(), caller, SiteFiles.load(invocation.environment()));
+            CommandLine line = asked.standingIn(words.get(words.size() - argumentCount - 1), () -> caller)
+                    .line();
+            LaunchRequest request = Requests.launch(line, caller, SiteFiles.load(invocation.environment()));
             return Optional.of(new Handover(script, invocation, streams, request))
                     .filter(_ -> !request.supervision().timing());
         });

@@ -14,6 +14,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ public final class JobOutput {
         this.console = console;
         this.request = request;
         this.onFailure = onFailure;
-        files = new OutputFiles(loop, request.existing());
+        files = new OutputFiles(loop, request);
         unwritten = new Unwritten(loop);
     }
 
@@ -92,15 +93,43 @@ public final class JobOutput {
         Streams streams = worlds.get(output.world());
         int rank = output.rank();
         List<String> names = output.stderr() ? streams.errFiles : streams.outFiles;
-        String name = !names.isEmpty() ? names.get(rank) : output.stderr() ? "stderr" : "stdout";
-        Sink sink = !names.isEmpty() ? files.sink(name) : output.stderr() ? console.err : console.out;
         if (names.isEmpty()) {
-            console.clearStatus();
+            show(streams, bulk, output, receipt);
+        } else if (request.copies()) {
+            Event.Output whole = bulk == null ? output : output.withData(bulk.before(output.data()));
+            Runnable both = receipt == null ? null : new Join(2, receipt);
+            write(files.sink(names.get(rank)), names.get(rank), streams, null, whole, both);
+            show(streams, null, whole, both);
+        } else {
+            write(files.sink(names.get(rank)), names.get(rank), streams, bulk, output, receipt);
         }
+        if (output.stderr() || streams.world.streams().merged()) {
+            remember(output.data());
+        }
+    }
+
+    private void show(Streams streams, @Nullable Spool bulk, Event.Output output, @Nullable Runnable receipt) {
+        console.clearStatus();
+        write(
+                output.stderr() ? console.err : console.out,
+                output.stderr() ? "stderr" : "stdout",
+                streams,
+                bulk,
+                output,
+                receipt);
+    }
+
+    private void write(
+            Sink sink,
+            String name,
+            Streams streams,
+            @Nullable Spool bulk,
+            Event.Output output,
+            @Nullable Runnable receipt) {
         byte[] label = request.label()
-                .map(pattern -> ByteText.encode(pattern.expand(streams.world, rank, output.stderr())))
+                .map(pattern -> ByteText.encode(pattern.expand(streams.world, output.rank(), output.stderr())))
                 .orElse(null);
-        long source = streams.firstSource + 2L * rank + (output.stderr() ? 1 : 0);
+        long source = streams.firstSource + 2L * output.rank() + (output.stderr() ? 1 : 0);
         unwritten.added(receipt != null);
         sink.write(new Sink.Chunk(source, label, bulk, output.data(), errno -> {
             if (errno != 0) {
@@ -111,9 +140,6 @@ public final class JobOutput {
             }
             unwritten.written(receipt != null);
         }));
-        if (output.stderr() || streams.world.streams().merged()) {
-            remember(output.data());
-        }
     }
 
     /** Whether some of this job's output is waiting for a reader or a disk. */

@@ -1,5 +1,6 @@
 package jlaunch.core.output;
 
+import java.io.File;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,7 +24,7 @@ final class OutputFiles {
     private record Opened(int fd, boolean regular) {}
 
     private final EventLoop loop;
-    private final OutputRequest.Existing existing;
+    private final OutputRequest request;
     private final Map<String, Sink> sinks = new LinkedHashMap<>();
     private final SequencedSet<String> opening = new LinkedHashSet<>();
 
@@ -36,9 +37,9 @@ final class OutputFiles {
     private volatile boolean opensNoMore;
     private boolean closing;
 
-    OutputFiles(EventLoop loop, OutputRequest.Existing existing) {
+    OutputFiles(EventLoop loop, OutputRequest request) {
         this.loop = loop;
-        this.existing = existing;
+        this.request = request;
         opener = new Lane(loop);
         disk = new Lane(loop);
     }
@@ -89,10 +90,13 @@ final class OutputFiles {
             return Optional.empty();
         }
         String path = ProgramSearch.resolve(directory, name);
-        if (existing == OutputRequest.Existing.SET_ASIDE) {
+        if (request.makesFolders()) { // If that fails, opening says why.
+            var _ = new File(path).getParentFile().mkdirs();
+        }
+        if (request.existing() == OutputRequest.Existing.SET_ASIDE) {
             EarlierOutput.setAside(path);
         }
-        int truncate = existing == OutputRequest.Existing.REPLACE ? Fd.O_TRUNC : 0;
+        int truncate = request.existing() == OutputRequest.Existing.REPLACE ? Fd.O_TRUNC : 0;
         // Appending, in case two names lead to one file.
         int fd = loop.kernel().open(path, Fd.O_WRONLY | Fd.O_CREAT | Fd.O_APPEND | truncate);
         if (fd < 0) {

@@ -1,6 +1,7 @@
 package jlaunch.core.output;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -11,7 +12,8 @@ import jlaunch.control.protocol.WorldSpec;
 
 /**
  * A label or file name with Hydra's fields: {@code %r} rank, {@code %g} world, {@code %p} node, {@code %h} host,
- * {@code %t} time, {@code %%}; {@code %s} for "stdout" or "stderr"; and {@code %n} for a task's number.
+ * {@code %t} time, {@code %%}; {@code %s} for "stdout" or "stderr"; {@code %R} for the rank with as many digits as the
+ * world's size; and {@code %n} for a task's number.
  */
 public record RankPattern(String text) {
     /** That of {@code -l}. */
@@ -19,9 +21,9 @@ public record RankPattern(String text) {
 
     public RankPattern {
         for (int i = text.indexOf('%'); i >= 0; i = text.indexOf('%', i + 2)) {
-            if (i + 1 == text.length() || "rgphtsn%".indexOf(text.charAt(i + 1)) < 0) {
+            if (i + 1 == text.length() || "rRgphtsn%".indexOf(text.charAt(i + 1)) < 0) {
                 throw LaunchException.input(
-                        Words.excerpt(text) + " has a % that is not %r, %g, %p, %h, %t, %s, %n or %%");
+                        Words.excerpt(text) + " has a % that is not %r, %R, %g, %p, %h, %t, %s, %n or %%");
             }
         }
     }
@@ -53,6 +55,12 @@ public record RankPattern(String text) {
             }
             switch (text.charAt(++i)) {
                 case 'r' -> result.append(text.contains("%g") ? Integer.toString(rank) : world.label(rank));
+                case 'R' ->
+                    result.append(world.number() == 0 ? "" : world.number() + ".")
+                            .append(Strings.padStart(
+                                    Integer.toString(rank),
+                                    Integer.toString(world.map().size()).length(),
+                                    '0'));
                 case 'g' -> result.append(world.number());
                 case 'p' -> result.append(world.map().nodeOf(rank));
                 case 'h' -> result.append(world.hosts().get(world.map().nodeOf(rank)));

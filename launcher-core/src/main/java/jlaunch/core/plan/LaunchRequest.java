@@ -51,11 +51,15 @@ public record LaunchRequest(
      *
      * @param timeoutMillis 0 for no limit
      * @param cleanUp whether the first failure ends the other ranks
+     * @param pardonsExits whether a rank that exits by itself has not failed, whatever its status
+     * @param suspicion what is wrong with the command, should no rank call {@code MPI_Init}
      */
     public record Supervision(
             long timeoutMillis,
             OptionalLong graceMillis,
             boolean cleanUp,
+            boolean pardonsExits,
+            Optional<String> suspicion,
             boolean printMap,
             boolean printExitCodes,
             boolean verbose,

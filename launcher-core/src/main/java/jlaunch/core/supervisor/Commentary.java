@@ -93,6 +93,8 @@ final class Commentary {
         if (succeeded && !worlds.isEmpty() && worlds.getFirst().ranAsSingletons()) {
             say.accept("no rank called MPI_Init through jlaunch. If each took itself for rank 0 of 1, this "
                     + worlds.getFirst().plan.mpi().label() + " is built or set up for another launcher");
+        } else if (succeeded && !worlds.isEmpty() && worlds.getFirst().hasSilentRank()) {
+            asked.suspicion().ifPresent(why -> say.accept("no rank called MPI_Init through jlaunch: " + why));
         }
         endPhase("running", lastToEnd.isEmpty() ? "" : " (last: " + lastToEnd.get() + ")");
         if (asked.printExitCodes()) {

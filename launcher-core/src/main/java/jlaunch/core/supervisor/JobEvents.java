@@ -4,11 +4,14 @@ import java.util.List;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.core.cluster.Cluster;
+import jlaunch.core.plan.LaunchRequest;
 import jlaunch.platform.linux.Spool;
 import org.jspecify.annotations.Nullable;
 
 /** What a job does about each thing that its nodes report. */
 final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
+    private static final int LAST_SIGNAL = 64;
+
     private final Job job;
     private final Cluster cluster;
 
@@ -75,11 +78,17 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
     public void failed(int node, Event.Failed failure) {
         World world = job.worlds.get(failure.world());
         String message = world.describe(failure.rank()) + " " + failure.cause();
-        if (failure.fatal() || job.request.supervision().cleanUp()) {
+        LaunchRequest.Supervision asked = job.request.supervision();
+        boolean signalled = failure.status() > 128 && failure.status() <= 128 + LAST_SIGNAL;
+        boolean pardoned = asked.pardonsExits() && !signalled;
+        if (failure.inits() == 0 && !failure.fatal()) {
+            asked.suspicion().ifPresent(why -> job.verdict.hint("it had not called MPI_Init through jlaunch: " + why));
+        }
+        if (failure.fatal() || (asked.cleanUp() && !pardoned)) {
             job.fail(Cause.RANK, failure.status(), message);
             return;
         }
-        if (world.outlives(failure.status())) {
+        if (pardoned || world.outlives(failure.status())) {
             job.session.console().say(message + "; the others go on");
         } else {
             job.verdict.fail(Cause.RANK, failure.status(), message);

@@ -151,7 +151,12 @@ final class World {
      * library that takes each rank for a job of its own looks like.
      */
     boolean ranAsSingletons() {
-        return plan.mpi().linked() && spec.map().size() > 1 && fewestInits == 0;
+        return plan.mpi().linked() && hasSilentRank();
+    }
+
+    /** Whether one of several ranks ended well without calling {@code MPI_Init}. */
+    boolean hasSilentRank() {
+        return spec.map().size() > 1 && fewestInits == 0;
     }
 
     int nodeOf(int rank) {

@@ -98,7 +98,9 @@ record TaskRules(
                 asked.outFiles().or(() -> ownFile(".out")).map(files -> files.forTask(number)),
                 asked.errFiles().or(() -> ownFile(".err")).map(files -> files.forTask(number)),
                 asked.merge(),
-                opened ? OutputRequest.Existing.APPEND : OutputRequest.Existing.SET_ASIDE);
+                opened ? OutputRequest.Existing.APPEND : OutputRequest.Existing.SET_ASIDE,
+                asked.makesFolders(),
+                asked.copies());
         List<App> apps = request.apps().stream()
                 .map(app -> app.inDirectory(numbered(app.directory(), task)))
                 .toList();

@@ -35,6 +35,11 @@ public record Invocation(String program, List<String> arguments, Environment env
                 * (Long.parseLong(uptime) - Proc.stat(Self.pid()).orElseThrow().started());
     }
 
+    /** The name of the link through which the start script was called. */
+    public static String calledAs() {
+        return System.getProperty("jlaunch.name", "jlaunch");
+    }
+
     /** The top of the installed tree. */
     public static String installation() {
         return System.getProperty("jlaunch.home", "");

@@ -19,6 +19,7 @@ public final class Fd {
     private static final int O_NOCTTY = 0x100;
     private static final int O_ASYNC = 0x2000;
 
+    private static final int F_GETFD = 1;
     private static final int F_SETFD = 2;
     private static final int F_SETFL = 4;
     private static final int F_SETOWN = 8;
@@ -220,6 +221,10 @@ public final class Fd {
     /** Locks a file until this process ends, unless another has it locked. A file system without locks has no other. */
     public static boolean isLockedByAnother(int fd) {
         return Libc.flock.call(fd, LOCK_EXCLUSIVE_AT_ONCE) == -Errno.EAGAIN;
+    }
+
+    public static boolean isOpen(int fd) {
+        return Libc.fcntl.call(fd, F_GETFD) >= 0;
     }
 
     public static boolean isTerminal(int fd) {
