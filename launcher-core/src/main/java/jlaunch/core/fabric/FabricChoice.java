@@ -94,13 +94,15 @@ public final class FabricChoice {
     }
 
     private FabricPlan plan() {
-        if (request.demanded().isEmpty() && (installed.isEmpty() || reliesOnOtherDevices())) {
+        if (request.demanded().isEmpty() && installed.isEmpty()) {
             return new FabricPlan(Steering.none(mpi, withoutFabric()), siteVariablesOnly(), List.of());
         }
         List<ExplicitChoice> choices = explicitChoices();
         Fabric fabric =
                 request.demanded().isPresent() ? demand(request.demanded().get(), choices) : prefer(choices);
-        Steering steering = steering(fabric, reason(fabric, choices));
+        Steering steering = isLeftToLibrary(fabric)
+                ? Steering.none(mpi, withoutFabric())
+                : steering(fabric, reason(fabric, choices));
         ValueChecks checks = new ValueChecks(mpi, nodes, given);
         problems.addAll(checks.namedDevices());
         problems.addAll(checks.overriddenRules(rules.variables()));
@@ -111,11 +113,12 @@ public final class FabricChoice {
         return new FabricPlan(steering, variables(steering), problems);
     }
 
-    /** Whether the best that the nodes share is an adapter that jlaunch does not know, and must not steer away from. */
-    private boolean reliesOnOtherDevices() {
-        return nodes.stream()
-                        .noneMatch(node -> node.node().report().otherDevices().isEmpty())
-                && installed.stream().noneMatch(this::works);
+    /** Whether a library may do better than this fabric, on an adapter that all nodes have and jlaunch does not know. */
+    private boolean isLeftToLibrary(Fabric fabric) {
+        return fabric == Fabric.TCP
+                && request.demanded().isEmpty()
+                && nodes.stream()
+                        .noneMatch(node -> node.node().report().otherDevices().isEmpty());
     }
 
     private String withoutFabric() {
@@ -216,9 +219,8 @@ public final class FabricChoice {
                 fellBack |= !faults(better).isEmpty();
                 String outcome = ", so " + everyNode() + " " + chosen.label()
                         + (chosen == Fabric.TCP ? ", which is slower" : "");
-                Problem problem = whyNot(
-                        better.label() + " cannot be used" + (forLaunch && seesAllNodes && !overruled ? outcome : ""),
-                        better);
+                boolean certain = forLaunch && seesAllNodes && !overruled && !isLeftToLibrary(chosen);
+                Problem problem = whyNot(better.label() + " cannot be used" + (certain ? outcome : ""), better);
                 problems.add(new Problem(problem.heading(), problem.faults(), overruled || !matters(better)));
             }
         }

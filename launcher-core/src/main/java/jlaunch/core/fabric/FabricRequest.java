@@ -36,10 +36,23 @@ public record FabricRequest(
 
     /** A node, its ranks, and the part of it that is the job's, up to 1. */
     public record Node(String host, FabricReport report, int ranks, double share) {
-        /** A node on which a scheduler has granted so many slots. Without a scheduler, the job has all of it. */
-        public static Node of(String host, FabricReport report, int ranks, OptionalInt slots) {
-            boolean shared = slots.isPresent() && slots.getAsInt() < report.cores();
-            return new Node(host, report, ranks, shared ? (double) slots.getAsInt() / report.cores() : 1);
+        /**
+         * A node on which a scheduler has granted so many CPUs. Without a scheduler, the job has all of it. They count
+         * as cores: a share that is too large only costs other jobs what the library's own launcher would take.
+         */
+        public static Node of(String host, FabricReport report, int ranks, OptionalInt cpus) {
+            boolean shared = cpus.isPresent() && cpus.getAsInt() < report.cores();
+            return new Node(host, report, ranks, shared ? (double) cpus.getAsInt() / report.cores() : 1);
+        }
+
+        /** The same, if the job is kept to so many hardware threads, which then tell its share exactly. */
+        public Node confinedTo(int threads) {
+            return threads < report.cpus() ? new Node(host, report, ranks, (double) threads / report.cpus()) : this;
+        }
+
+        /** For one of several launches, which has so many of the job's slots there. */
+        public Node narrowedTo(int slots, int of) {
+            return new Node(host, report, ranks, share * slots / of);
         }
     }
 }

@@ -22,7 +22,10 @@ final class Mvapich2 extends MpiFamily {
 
     @Override
     OptionalInt recognise(LibraryFile file) {
-        boolean own = file.isMpi() && (file.defines("mv2_enable_affinity") || file.defines("rdma_num_hcas"));
+        boolean own = file.isMpi()
+                && (file.defines("mv2_enable_affinity")
+                        || file.defines("rdma_num_hcas")
+                        || SharedLibraries.isAmong("libvapi", file.elf().needed()));
         return own
                         || (file.defines("MPIR_Version_string")
                                 && file.mpichVersion().isEmpty()

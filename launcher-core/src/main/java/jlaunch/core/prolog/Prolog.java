@@ -121,11 +121,13 @@ public final class Prolog {
         List<String> hosts = new ArrayList<>(List.of(host));
         String manager = "none";
         int slots = 0;
+        int cpus = 0;
         for (ResourceManager candidate : managers) {
             Optional<Allocation> allocation = detect(candidate);
             if (allocation.isPresent()) {
                 manager = candidate.name();
                 String own = allocation.get().localHost().orElse(host);
+                cpus = allocation.get().tasks().shapeOn(own).cpus();
                 for (HostSlots entry : allocation.get().hosts()) {
                     if (entry.host().equals(own)) {
                         slots += entry.slots();
@@ -143,7 +145,7 @@ public final class Prolog {
                 host,
                 FabricProbe.probe(sysroot()),
                 context.localRank().map(PrologContext.LocalRank::count).orElse(Math.max(1, slots)),
-                slots == 0 ? OptionalInt.empty() : OptionalInt.of(slots));
+                slots == 0 ? OptionalInt.empty() : OptionalInt.of(Math.max(slots, cpus)));
         FabricPlan plan = FabricChoice.choose(request(node, manager, environment), hosts);
         if (context.localRank().filter(rank -> rank.index() > 0).isEmpty()) {
             plan.warnings().forEach(Prolog::say);

@@ -175,7 +175,8 @@ class FabricChoiceTest {
         cluster.otherDevice("usnic_0").nodes("n1", IB).nodes("n2");
 
         assertThat(cluster.plan().summary()).contains("left to the library", "usnic_0");
-        assertThat(cluster.variables(0)).isEmpty();
+        assertThat(cluster.plan().warnings().getFirst()).startsWith("InfiniBand cannot be used:\n  n2: no fabric");
+        assertThat(cluster.variables(0)).doesNotContainKeys("OMPI_MCA_pml", "OMPI_MCA_btl", "FI_PROVIDER");
     }
 
     @Test
