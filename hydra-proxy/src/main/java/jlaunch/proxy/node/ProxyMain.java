@@ -1,14 +1,17 @@
 package jlaunch.proxy.node;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.fleet.AlreadyStarted;
 import jlaunch.control.fleet.Callback;
 import jlaunch.control.fleet.FenceGather;
 import jlaunch.control.fleet.Fleet;
+import jlaunch.control.fleet.Outreach;
 import jlaunch.control.fleet.Plugins;
 import jlaunch.control.fleet.ProxyArguments;
+import jlaunch.control.fleet.RealOutreach;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.Subtree;
@@ -123,17 +126,21 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
         Subtree subtree = command.subtree().over(environment);
         int end = subtree.firstNode() + subtree.hosts().size();
         gather = new FenceGather(number, end);
+        Consumer<LaunchException> failed = error -> {
+            for (int node = subtree.firstNode(); node < end; node++) {
+                passUp(node, new Event.Lost(error.reason()));
+            }
+        };
         try {
             String name = subtree.way().launcher();
+            Outreach outreach = new RealOutreach(loop, children);
             fleet = command.running()
-                    ? new Fleet(loop, children, subtree, new AlreadyStarted(name), secret, this::passUp)
+                    ? new Fleet(loop, outreach, subtree, new AlreadyStarted(name), secret, this::passUp)
                     : new Fleet(
-                            loop, children, subtree, new Plugins(subtree.environment()).launcher(name), this::passUp);
-            passUp(number, fleet.start(_ -> {}));
+                            loop, outreach, subtree, new Plugins(subtree.environment()).launcher(name), this::passUp);
+            fleet.start(_ -> {}, listening -> passUp(number, listening), failed);
         } catch (LaunchException e) {
-            for (int node = subtree.firstNode(); node < end; node++) {
-                passUp(node, new Event.Lost(e.reason()));
-            }
+            failed.accept(e);
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.api.Hostlist;
+import jlaunch.api.LaunchException;
 import jlaunch.api.ProxyLauncher;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.StartCommand;
@@ -22,7 +23,6 @@ import jlaunch.control.wire.Channel;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
 import jlaunch.control.wire.Secret;
-import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Signals;
@@ -47,6 +47,7 @@ public final class Fleet implements Nodes {
     private static final int CLOSE_AFTER_LOSS_MILLIS = 1000;
 
     private final EventLoop loop;
+    private final Outreach outreach;
     private final Subtree subtree;
     private final ProxyLauncher launcher;
     private final Listener listener;
@@ -60,15 +61,15 @@ public final class Fleet implements Nodes {
 
     private final Set<String> awaited = new LinkedHashSet<>();
     private final List<Runnable> losses = new ArrayList<>();
-    private @Nullable Reception reception;
+    private Outreach.@Nullable Port reception;
     private @Nullable Runnable onClosed;
     private boolean closing;
     private int connected;
 
-    public Fleet(EventLoop loop, Children children, Subtree subtree, ProxyLauncher launcher, Listener listener) {
+    public Fleet(EventLoop loop, Outreach outreach, Subtree subtree, ProxyLauncher launcher, Listener listener) {
         this(
                 loop,
-                children,
+                outreach,
                 subtree,
                 launcher,
                 launcher.secretVariable()
@@ -79,17 +80,18 @@ public final class Fleet implements Nodes {
 
     public Fleet(
             EventLoop loop,
-            Children children,
+            Outreach outreach,
             Subtree subtree,
             ProxyLauncher launcher,
             Secret secret,
             Listener listener) {
         this.loop = loop;
+        this.outreach = outreach;
         this.subtree = subtree;
         this.launcher = launcher;
         this.listener = listener;
         this.secret = secret;
-        starter = new Starter(loop, children, secret, this::startEnded);
+        starter = new Starter(loop, outreach, secret, this::startEnded);
         deadline = new Deadline(loop);
         int size = subtree.hosts().size();
         branchSize = Math.ceilDiv(size, subtree.way().fanOut());
@@ -106,23 +108,48 @@ public final class Fleet implements Nodes {
         return launcher.commands(request(addresses(), "PORT"));
     }
 
-    /** Returns where the proxies are awaited. */
-    public Event.Listening start(Consumer<String> trace) {
-        List<InetAddress> addresses = addresses();
-        reception = new Reception(loop, subtree.way(), addresses, secret, started.size(), this::arrived);
-        ProxyRequest request = request(addresses, Integer.toString(reception.port()));
-        trace.accept("control port " + reception.port() + "; proxy command: " + String.join(" ", request.proxy()));
+    /**
+     * Starts the proxies. {@code listening} learns where they are awaited. After {@code failed}, which concerns them all,
+     * the fleet is good only for closing.
+     */
+    public void start(Consumer<String> trace, Consumer<Event.Listening> listening, Consumer<LaunchException> failed) {
         awaited.addAll(started.keySet());
         deadline.set(subtree.way().startSeconds() * 1000L, this::startTimedOut);
-        launcher.start(request, starter);
-        return new Event.Listening(texts(addresses), reception.port());
+        Consumer<LaunchException> giveUp = error -> {
+            if (!closing) {
+                stopReceiving();
+                failed.accept(error);
+            }
+        };
+        loop.offload(
+                this::addresses,
+                addresses -> {
+                    try {
+                        if (!closing && !awaited.isEmpty()) {
+                            listening.accept(listenAndStart(addresses, trace, giveUp));
+                        }
+                    } catch (LaunchException e) {
+                        giveUp.accept(e);
+                    }
+                },
+                giveUp);
+    }
+
+    private Event.Listening listenAndStart(
+            List<InetAddress> addresses, Consumer<String> trace, Consumer<LaunchException> failed) {
+        reception = outreach.listen(subtree.way(), addresses, secret, started.size(), this::arrived);
+        int port = reception.number();
+        ProxyRequest request = request(addresses, Integer.toString(port));
+        trace.accept("control port " + port + "; proxy command: " + String.join(" ", request.proxy()));
+        starter.start(launcher, request, failed, this::checkClosed);
+        return new Event.Listening(texts(addresses), port);
     }
 
     private List<InetAddress> addresses() {
         String network = subtree.way().network();
         return launcher.pretendsHosts() && network.isEmpty()
                 ? List.of(InetAddress.getLoopbackAddress())
-                : CallbackAddresses.choose(network);
+                : outreach.addresses(network);
     }
 
     private static List<String> texts(List<InetAddress> addresses) {
@@ -174,9 +201,9 @@ public final class Fleet implements Nodes {
             branch.referral.close();
             branch.send(new int[] {subtree.firstNode() + branch.first}, new Command.Shutdown().encode());
         }
-        starter.signal(host -> branch(host).isEmpty() || branch(host).get().channel == null, Signals.TERM);
+        starter.dismiss(host -> branch(host).isEmpty() || branch(host).get().channel == null, Signals.TERM);
         deadline.set(anyLost ? CLOSE_AFTER_LOSS_MILLIS : CLOSE_MILLIS, () -> {
-            starter.signal(_ -> true, Signals.KILL);
+            starter.dismiss(_ -> true, Signals.KILL);
             finishClosing();
         });
         checkClosed();
@@ -206,8 +233,8 @@ public final class Fleet implements Nodes {
     private void stopReceiving() {
         if (reception != null) {
             reception.close();
-            deadline.clear();
         }
+        deadline.clear();
     }
 
     private void arrived(Channel channel, String host, String version) {

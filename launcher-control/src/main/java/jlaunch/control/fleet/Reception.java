@@ -20,25 +20,25 @@ import jlaunch.platform.linux.Sockets;
  * each holds a descriptor and a few bytes, and the oldest makes room for the newest. A proxy that loses its place that
  * way calls again.
  */
-final class Reception implements Channel.Listener {
-    /** A proxy that has proved itself and said which host and version it is. */
-    interface Arrivals {
-        void arrived(Channel channel, String host, String version);
-    }
-
+final class Reception implements Outreach.Port, Channel.Listener {
     private static final int SPARE_PLACES = 1024;
 
     private final EventLoop loop;
     private final Secret secret;
     private final int peerSeconds;
     private final long places;
-    private final Arrivals arrivals;
+    private final Outreach.Arrivals arrivals;
     private final int fd;
     private final EventLoop.Watch watch;
     private final SequencedSet<Channel> strangers = new LinkedHashSet<>();
 
     Reception(
-            EventLoop loop, Subtree.Way way, List<InetAddress> addresses, Secret secret, int expected, Arrivals next) {
+            EventLoop loop,
+            Subtree.Way way,
+            List<InetAddress> addresses,
+            Secret secret,
+            int expected,
+            Outreach.Arrivals next) {
         this.loop = loop;
         this.secret = secret;
         peerSeconds = way.peerSeconds();
@@ -52,11 +52,13 @@ final class Reception implements Channel.Listener {
         loop.offload(Cryptography::ofNode, _ -> watch.want(true, false), _ -> watch.want(true, false));
     }
 
-    int port() {
+    @Override
+    public int number() {
         return Sockets.localPort(fd);
     }
 
-    void close() {
+    @Override
+    public void close() {
         watch.close();
         strangers.forEach(Channel::close);
         strangers.clear();

@@ -17,20 +17,28 @@ import jlaunch.platform.linux.Signals;
 import jlaunch.platform.linux.Spawn;
 
 /** A running {@link StartCommand}, such as one {@code ssh}, and the last words that it printed. */
-final class StartProcess implements Connection.Listener {
+final class StartProcess implements Outreach.Running, Connection.Listener {
     private static final int KEPT_BYTES = 2048;
 
-    private final StartCommand command;
-    private final Connection output;
-    private final int pid;
     private final byte[] secret;
+    private int pid;
     private int stdin;
     private byte[] words = new byte[0];
     private boolean running = true;
 
-    /** {@code onEnd} gets a sentence on how it ended and what it said. */
-    StartProcess(EventLoop loop, Children children, StartCommand command, String secret, Consumer<String> onEnd) {
-        this.command = command;
+    private StartProcess(String secret, int stdin) {
+        this.secret = ByteText.encode(secret + "\n");
+        this.stdin = stdin;
+    }
+
+    /** As {@link Outreach#run}. */
+    static void run(
+            EventLoop loop,
+            Children children,
+            StartCommand command,
+            String secret,
+            Consumer<Outreach.Running> started,
+            Consumer<String> ended) {
         String name = command.arguments().getFirst();
         ProgramSearch program = ProgramSearch.find(name, ProgramSearch.pathOf(command.environment()), ".");
         if (program.errno() != 0) {
@@ -38,31 +46,33 @@ final class StartProcess implements Connection.Listener {
         }
         Fd.Pair in = Fd.pipeToChild();
         Fd.Pair out = Fd.pipeFromChild();
-        this.secret = ByteText.encode(secret + "\n");
-        stdin = in.ours();
+        StartProcess process = new StartProcess(secret, in.ours());
         if (!command.secretOnCue()) {
-            giveSecret();
+            process.giveSecret();
         }
         Spawn spawn = new Spawn(Spawn.encode(command.environment().asMap()));
         spawn.give(0, in.theirs());
         spawn.give(1, out.theirs());
         spawn.give(2, out.theirs());
         Fd.hideAllFromChildren();
-        pid = spawn.start(program.path(), command.arguments());
-        List.of(in.theirs(), out.theirs()).forEach(Fd::close);
-        output = new Connection(loop, out.ours(), this);
-        if (pid < 0) {
-            giveSecret();
-            output.close();
-            throw LaunchException.system("cannot run " + name + " to start the proxies: " + Errno.text(-pid));
-        }
-        children.watch(pid, exit -> {
-            running = false;
-            giveSecret();
-            output.readPending();
-            output.close();
-            onEnd.accept(name.substring(name.lastIndexOf('/') + 1) + " " + exit.describe() + said());
+        int result = children.start(() -> spawn.start(program.path(), command.arguments()), pid -> {
+            process.pid = pid;
+            Connection output = new Connection(loop, out.ours(), process);
+            children.watch(pid, exit -> {
+                process.running = false;
+                process.giveSecret();
+                output.readPending();
+                output.close();
+                ended.accept(name.substring(name.lastIndexOf('/') + 1) + " " + exit.describe() + process.said());
+            });
+            started.accept(process);
         });
+        List.of(in.theirs(), out.theirs()).forEach(Fd::close);
+        if (result < 0) {
+            process.giveSecret();
+            Fd.close(out.ours());
+            throw LaunchException.system("cannot run " + name + " to start the proxies: " + Errno.text(-result));
+        }
     }
 
     /** Writes the secret and closes the pipe, the first time. */
@@ -74,23 +84,15 @@ final class StartProcess implements Connection.Listener {
         }
     }
 
-    boolean isRunning() {
-        return running;
-    }
-
-    List<String> hosts() {
-        return command.hosts();
-    }
-
-    /** What it has printed, ready to follow a sentence. */
-    String said() {
+    @Override
+    public String said() {
         List<String> lines = ByteText.decode(words).strip().lines().toList();
         return lines.isEmpty() ? "" : (lines.size() == 1 ? ": " : ":\n  ") + String.join("\n  ", lines);
     }
 
-    /** Signals it, unless that would end the user's whole job. */
-    void signal(int signal) {
-        if (running && command.killable()) {
+    @Override
+    public void signal(int signal) {
+        if (running) {
             Signals.sendToGroup(pid, signal);
         }
     }

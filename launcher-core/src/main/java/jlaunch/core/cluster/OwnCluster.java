@@ -11,6 +11,8 @@ import java.util.function.IntConsumer;
 import jlaunch.api.LaunchException;
 import jlaunch.control.binding.Gpus;
 import jlaunch.control.binding.Reservation;
+import jlaunch.control.fleet.Outreach;
+import jlaunch.control.fleet.RealOutreach;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.core.map.MapRequest;
@@ -18,6 +20,7 @@ import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Gate;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Spool;
@@ -32,16 +35,29 @@ public final class OwnCluster implements Cluster {
     private final Grants grants;
     private final Map<Integer, Tenant> jobs = new LinkedHashMap<>();
     private final Set<Wait> waits = new LinkedHashSet<>();
+    /** Keeps launches in their order while the hosts that one names are looked up. */
+    private final Gate lookUps = new Gate();
+
     private IntConsumer onProxySignal = _ -> {};
     private int jobsEntered;
 
     public OwnCluster(
             EventLoop loop, Children children, Resources resources, Scheduler scheduler, Consumer<String> trace) {
+        this(loop, children, new RealOutreach(loop, children), resources, scheduler, trace);
+    }
+
+    public OwnCluster(
+            EventLoop loop,
+            Children children,
+            Outreach outreach,
+            Resources resources,
+            Scheduler scheduler,
+            Consumer<String> trace) {
         this.loop = loop;
         this.resources = resources;
         this.scheduler = scheduler;
         pool = resources.pool();
-        roster = new Roster(loop, children, resources, new Router(), trace);
+        roster = new Roster(loop, children, outreach, resources, new Router(), trace);
         grants = new Grants(resources, roster);
     }
 
@@ -85,8 +101,14 @@ public final class OwnCluster implements Cluster {
 
     @Override
     public void place(int job, MapRequest request, Consumer<Grant> granted, Consumer<LaunchException> refused) {
+        List<String> names = pool.namesToLookUp(request);
+        if (!names.isEmpty()) {
+            lookUps.hold();
+            loop.offload(() -> pool.lookUp(names), _ -> lookUps.release(), _ -> lookUps.release());
+        }
         // A spawn cannot wait for slots: its own job may be what holds them.
-        submit(job, request, request.ranksBefore() > 0 ? Scheduler.alone(pool) : scheduler, granted, refused);
+        Scheduler to = request.ranksBefore() > 0 ? Scheduler.alone(pool) : scheduler;
+        lookUps.pass(() -> submit(job, request, to, granted, refused));
     }
 
     /** Job 0 is one that only looks. */

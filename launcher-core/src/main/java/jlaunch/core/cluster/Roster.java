@@ -12,6 +12,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.api.ProxyLauncher;
 import jlaunch.control.fleet.Fleet;
 import jlaunch.control.fleet.Nodes;
+import jlaunch.control.fleet.Outreach;
 import jlaunch.control.fleet.Plugins;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
@@ -32,13 +33,14 @@ public final class Roster implements Nodes {
     public static final class Entry {
         private final int number;
         private final String host;
-        private final long started = System.nanoTime();
+        private final long started;
         private final List<Runnable> waiting = new ArrayList<>();
         private @Nullable NodeReport report;
         private @Nullable LaunchException loss;
         private int readyMillis;
 
-        private Entry(int number, String host) {
+        private Entry(int number, String host, long started) {
+            this.started = started;
             this.number = number;
             this.host = host;
         }
@@ -68,6 +70,7 @@ public final class Roster implements Nodes {
 
     private final EventLoop loop;
     private final Children children;
+    private final Outreach outreach;
     private final Resources resources;
     private final Cluster.Tenant listener;
     private final Consumer<String> trace;
@@ -81,9 +84,15 @@ public final class Roster implements Nodes {
 
     /** The listener gets the events of every job. */
     public Roster(
-            EventLoop loop, Children children, Resources resources, Cluster.Tenant listener, Consumer<String> trace) {
+            EventLoop loop,
+            Children children,
+            Outreach outreach,
+            Resources resources,
+            Cluster.Tenant listener,
+            Consumer<String> trace) {
         this.loop = loop;
         this.children = children;
+        this.outreach = outreach;
         this.resources = resources;
         this.listener = listener;
         this.trace = trace;
@@ -192,14 +201,12 @@ public final class Roster implements Nodes {
         }
         int first = byNumber.size();
         hosts.forEach(this::add);
+        Consumer<LaunchException> failed = error -> hosts.forEach(host -> lose(entry(host), error));
         try {
-            fleets.add(new Fleet(loop, children, resources.subtree(first, hosts), launcher, this::accept));
-            fleets.getLast().start(trace);
+            fleets.add(new Fleet(loop, outreach, resources.subtree(first, hosts), launcher, this::accept));
+            fleets.getLast().start(trace, _ -> {}, failed);
         } catch (LaunchException e) {
-            for (int number = first; number < byNumber.size(); number++) {
-                byNumber.get(number).loss = e;
-                accept(number, new Event.Lost(e.reason()));
-            }
+            loop.post(() -> failed.accept(e));
         }
     }
 
@@ -212,7 +219,7 @@ public final class Roster implements Nodes {
     }
 
     private int add(String host) {
-        byNumber.add(new Entry(byNumber.size(), host));
+        byNumber.add(new Entry(byNumber.size(), host, loop.nanoTime()));
         byHost.put(host, byNumber.getLast());
         return byNumber.size() - 1;
     }
@@ -220,6 +227,15 @@ public final class Roster implements Nodes {
     private void accept(int number, Event event) {
         if (byNumber.get(number).loss == null) { // A relay and its launcher may both report a loss.
             event.deliver(number, arrivals);
+        }
+    }
+
+    private void lose(Entry entry, LaunchException why) {
+        if (entry.loss == null) {
+            entry.loss = why;
+            listener.lost(entry.number, new Event.Lost(why.reason()));
+            inquiries.lost(entry.number);
+            settle(entry);
         }
     }
 
@@ -234,7 +250,7 @@ public final class Roster implements Nodes {
         public void ready(int node, Event.Ready event) {
             Entry entry = byNumber.get(node);
             entry.report = event.report();
-            entry.readyMillis = (int) ((System.nanoTime() - entry.started) / 1_000_000);
+            entry.readyMillis = (int) ((loop.nanoTime() - entry.started) / 1_000_000);
             trace.accept("proxy " + node + " on " + entry.host + " is up");
             settle(entry);
         }
@@ -257,10 +273,7 @@ public final class Roster implements Nodes {
 
         @Override
         public void lost(int node, Event.Lost event) {
-            byNumber.get(node).loss = LaunchException.system(event.message());
-            listener.lost(node, event);
-            inquiries.lost(node);
-            settle(byNumber.get(node));
+            lose(byNumber.get(node), LaunchException.system(event.message()));
         }
 
         @Override

@@ -8,6 +8,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.api.StartCommand;
 import jlaunch.api.Words;
 import jlaunch.control.fleet.Fleet;
+import jlaunch.control.fleet.RealOutreach;
 import jlaunch.control.protocol.App;
 import jlaunch.core.cli.Json;
 import jlaunch.core.cli.Option;
@@ -78,7 +79,7 @@ final class Explain implements Mode {
                 ? List.of()
                 : new Fleet(
                                 frontend.loop(),
-                                frontend.children(),
+                                new RealOutreach(frontend.loop(), frontend.children()),
                                 resources.subtree(0, remote),
                                 resources.launcher(),
                                 (_, _) -> {})

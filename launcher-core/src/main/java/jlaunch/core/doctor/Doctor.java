@@ -12,6 +12,7 @@ import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.fleet.Fleet;
 import jlaunch.control.fleet.Plugins;
+import jlaunch.control.fleet.RealOutreach;
 import jlaunch.control.protocol.Caller;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.Fabric;
@@ -131,7 +132,7 @@ public final class Doctor implements Mode {
         Join all = new Join(hosts.size(), this::report);
         Fleet fleet = new Fleet(
                 frontend.loop(),
-                frontend.children(),
+                new RealOutreach(frontend.loop(), frontend.children()),
                 subtree,
                 new Plugins(request.environment()).launcher(SSH),
                 (node, event) -> {
@@ -149,7 +150,10 @@ public final class Doctor implements Mode {
                     frontend.loop().post(all);
                 });
         frontend.closeAtEnd(fleet::close);
-        fleet.start(_ -> {});
+        fleet.start(_ -> {}, _ -> {}, error -> {
+            losses.add("No comparison with ssh: " + error.reason());
+            report();
+        });
     }
 
     /** Each node as a job that filled the granted slots would find it. */

@@ -5,7 +5,9 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -22,9 +24,25 @@ final class NameLookup {
     private static final int THREADS = 4;
     private static final int MOST_NAMES = 1024;
 
-    private NameLookup() {}
+    private final Map<String, Optional<InetAddress>> answers = new ConcurrentHashMap<>();
 
-    static Map<String, InetAddress> addresses(Collection<String> names) {
+    boolean hasAsked(String name) {
+        return answers.containsKey(name);
+    }
+
+    /** Blocks only for names that it has not been asked before. Any thread may call it. */
+    Map<String, InetAddress> addresses(Collection<String> names) {
+        Map<String, InetAddress> fresh =
+                ask(names.stream().filter(name -> !hasAsked(name)).toList());
+        Map<String, InetAddress> found = new HashMap<>();
+        for (String name : names) {
+            answers.computeIfAbsent(name, _ -> Optional.ofNullable(fresh.get(name)))
+                    .ifPresent(address -> found.put(name, address));
+        }
+        return found;
+    }
+
+    private static Map<String, InetAddress> ask(List<String> names) {
         Queue<String> pending =
                 new ConcurrentLinkedQueue<>(names.stream().limit(MOST_NAMES).toList());
         CountDownLatch done = new CountDownLatch(pending.size());

@@ -26,6 +26,8 @@ import jlaunch.api.Words;
 public final class Pool {
     private final Optional<Allocation> allocation;
     private final String hostName;
+    private final NameLookup lookUp = new NameLookup();
+    private final boolean pretend;
     private final HostNames names;
     private final List<HostEntry> entries;
     private final OptionalInt defaultRanks;
@@ -46,7 +48,8 @@ public final class Pool {
     public Pool(Optional<Allocation> allocation, List<HostEntry> listed, boolean pretend, String hostName, int cpus) {
         this.allocation = allocation;
         this.hostName = hostName;
-        names = new HostNames(hostName, pretend ? _ -> Map.of() : NameLookup::addresses);
+        this.pretend = pretend;
+        names = new HostNames(hostName, pretend ? _ -> Map.of() : lookUp::addresses);
         List<HostEntry> granted = new ArrayList<>();
         for (HostSlots host : allocation.map(Allocation::hosts).orElse(List.of())) {
             names.declare(host.host(), allocation.flatMap(Allocation::localHost).equals(Optional.of(host.host())));
@@ -127,6 +130,26 @@ public final class Pool {
     public boolean isLocal(String host) {
         Optional<String> local = allocation.isPresent() ? allocation.get().localHost() : names.own();
         return local.equals(Optional.of(host)) && !users.containsKey(host);
+    }
+
+    /** The names for which mapping this launch would block, unless {@link #lookUp} is given them first. */
+    public List<String> namesToLookUp(MapRequest request) {
+        List<String> unknown = new ArrayList<>();
+        request.hosts().forEach(entry -> unknown.add(entry.host()));
+        request.programs().forEach(program -> program.hosts().forEach(entry -> unknown.add(entry.host())));
+        unknown.removeIf(host -> pretend
+                || host.startsWith(HostEntry.RELATIVE)
+                || names.known(host).isPresent());
+        if (!unknown.isEmpty()) { // It may be another name of one of these.
+            unknown.addAll(grantedSlots.keySet());
+        }
+        unknown.removeIf(lookUp::hasAsked);
+        return unknown;
+    }
+
+    /** Blocks briefly, and returns how many of the names have an address. Any thread may call it. */
+    public int lookUp(List<String> hosts) {
+        return lookUp.addresses(hosts).size();
     }
 
     /** The map of a launch that has the pool to itself. */

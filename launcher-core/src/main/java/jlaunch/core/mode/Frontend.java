@@ -13,7 +13,6 @@ import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
 import jlaunch.core.cluster.Scheduler;
-import jlaunch.core.job.Outcome;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.output.Console;
 import jlaunch.core.site.Site;
@@ -33,7 +32,7 @@ import jlaunch.platform.linux.Signals;
 public final class Frontend {
     private static final int PROGRESS_MILLIS = 1000;
 
-    /** How long a reader gets for the last lines once a signal has asked jlaunch to end. */
+    /** How long a reader gets for the last lines once a signal or a time limit has asked jlaunch to end. */
     private static final int LAST_LINES_MILLIS = 1000;
 
     private final Invocation invocation;
@@ -45,6 +44,7 @@ public final class Frontend {
     private Runnable onFinished = () -> {};
     private IntConsumer onSignal = _ -> {};
     private long signalsSeen;
+    private boolean inHaste;
     private OptionalInt status = OptionalInt.empty();
 
     public Frontend(Invocation invocation, EventLoop loop, Children children, StandardStreams streams) {
@@ -96,6 +96,7 @@ public final class Frontend {
     /** Takes a signal to the caller. */
     public void signal(int signal) {
         signalsSeen |= 1L << signal;
+        inHaste |= Signals.endsJobs(signal);
         onSignal.accept(signal);
     }
 
@@ -117,6 +118,11 @@ public final class Frontend {
             closers.forEach(closer -> closer.accept(all));
             loop.post(all);
         }
+    }
+
+    /** The last lines are not to be waited for if their reader is stuck. */
+    public void hurry() {
+        inHaste = true;
     }
 
     public boolean hasEnded() {
@@ -177,8 +183,12 @@ public final class Frontend {
 
     private void writeLastLines() {
         console.clearStatus();
-        onSignal = _ -> finish();
-        if (signalsSeen != 0 || status() == Outcome.TIMED_OUT) {
+        onSignal = signal -> {
+            if (Signals.endsJobs(signal)) {
+                finish();
+            }
+        };
+        if (inHaste) {
             lastLines.set(LAST_LINES_MILLIS, this::finish);
         }
         console.flush(this::finish);

@@ -30,6 +30,9 @@ public final class SingleLaunch implements Mode {
         Session session = new Session(frontend.loop(), cluster.get(), frontend.console(), programs, false);
         job = session.submit(request, outcome -> {
             outcome.messages().forEach(frontend.console()::say);
+            if (Objects.requireNonNull(job).isInHaste()) {
+                frontend.hurry();
+            }
             frontend.end(outcome.status());
         });
     }

@@ -2,6 +2,7 @@ package jlaunch.core.supervisor;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
@@ -25,8 +26,10 @@ final class Ending {
         /** The job has not ended in time after a signal. */
         void overdue(int signal, String why);
 
-        /** Nodes or readers have not answered long after the ranks were killed. Returns whether to wait on. */
-        boolean stuck(Patience patience);
+        /** Asked when nodes or readers have not answered long after the ranks were killed. */
+        boolean isWorthWaitingFor(Patience patience);
+
+        void giveUp();
     }
 
     /** How long the rest of the output is waited for, from least to most. */
@@ -54,7 +57,7 @@ final class Ending {
     private final Deadline next;
     private final Map<Integer, Long> lastOwn = new HashMap<>();
     private final Map<Integer, Long> lastEchoed = new HashMap<>();
-    private boolean interrupted;
+    private OptionalInt interruption = OptionalInt.empty();
     private boolean stopping;
     private Patience patience = Patience.FULL;
     private boolean outputOnly;
@@ -67,12 +70,16 @@ final class Ending {
     }
 
     boolean wasInterrupted() {
-        return interrupted;
+        return interruption.isPresent();
+    }
+
+    Patience patience() {
+        return patience;
     }
 
     /** Whether the job is on its way out, so that nothing new may start. */
     boolean isUnderWay() {
-        return interrupted || stopping || next.isSet();
+        return wasInterrupted() || stopping || next.isSet();
     }
 
     void afterFailure() {
@@ -106,15 +113,15 @@ final class Ending {
             now(patience);
             return;
         }
-        if (signal == Signals.INT && (interrupted || stopping)) {
+        if (signal == Signals.INT && (wasInterrupted() || stopping)) {
             job.overdue(signal, "interrupted again; killing the ranks");
             stop(0);
             next.set(FORCED_MILLIS, this::checkStuck);
             return;
         }
         job.signalRanks(signal);
-        if (Signals.endsJobs(signal) && !interrupted && !stopping) {
-            interrupted = true;
+        if (Signals.endsJobs(signal) && !wasInterrupted() && !stopping) {
+            interruption = OptionalInt.of(signal);
             long millis = grace.orElse(SIGNAL_GRACE_MILLIS);
             next.set(millis, () -> {
                 job.overdue(
@@ -152,8 +159,11 @@ final class Ending {
     }
 
     private void checkStuck() {
-        if (job.stuck(patience)) {
+        if (job.isWorthWaitingFor(patience)) {
             next.set(CONFIRM_MILLIS, this::checkStuck);
+        } else {
+            interruption.ifPresent(signal -> job.overdue(signal, ""));
+            job.giveUp();
         }
     }
 }

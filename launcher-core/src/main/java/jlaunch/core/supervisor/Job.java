@@ -101,6 +101,11 @@ public final class Job {
         return verdict.cause();
     }
 
+    /** Whether a signal, a cancellation or a time limit has asked for an end that waits for no stuck reader. */
+    public boolean isInHaste() {
+        return ending.patience() != Ending.Patience.FULL;
+    }
+
     /** When it started, by the wall clock; or when it was submitted, if it has not. */
     public long startMillis() {
         return startMillis;
@@ -122,14 +127,19 @@ public final class Job {
         }
     }
 
-    /** Ends the launch as a failure would. */
+    /** Ends the launch as a failure would, but without waiting for a reader that has stopped reading. */
     public void cancel(int status, String message) {
-        failNow(Cause.STOPPED, status, message);
+        failNow(Cause.STOPPED, status, message, Ending.Patience.NONE);
+    }
+
+    /** Stops the ranks. What they have written is still waited for. */
+    public void callOff(int status) {
+        failNow(Cause.STOPPED, status, "", Ending.Patience.FULL);
     }
 
     /** Ends a launch that cannot go on. */
     public void refuse(LaunchException error) {
-        failNow(Cause.of(error), error.category().exitStatus(), error.reason());
+        failNow(Cause.of(error), error.category().exitStatus(), error.reason(), Ending.Patience.FULL);
     }
 
     /** Records a failure. The other ranks get a moment to report theirs, and are then stopped. */
@@ -142,15 +152,14 @@ public final class Job {
 
     /** One launch of many waits for the reader, as the whole run does. One alone must end even if its reader is stuck. */
     void timeUp(String message) {
-        verdict.fail(Cause.TIME_LIMIT, Outcome.TIMED_OUT, message);
-        ending.now(session.shared() ? Ending.Patience.FULL : Ending.Patience.WHILE_MOVING);
-        checkEnd();
+        Ending.Patience patience = session.shared() ? Ending.Patience.FULL : Ending.Patience.WHILE_MOVING;
+        failNow(Cause.TIME_LIMIT, Outcome.TIMED_OUT, message, patience);
     }
 
     /** Records a failure, and stops the ranks at once. */
-    private void failNow(Cause cause, int status, String message) {
+    private void failNow(Cause cause, int status, String message, Ending.Patience patience) {
         verdict.fail(cause, status, message);
-        ending.now(Ending.Patience.NONE);
+        ending.now(patience);
         checkEnd();
     }
 
@@ -224,7 +233,7 @@ public final class Job {
 
     private void actOnEarlySignal(int signal) {
         if (phase == Phase.WAITING) {
-            failNow(Cause.MACHINE, SYSTEM, "a proxy got " + Signals.name(signal) + " before the ranks had started");
+            refuse(LaunchException.system("a proxy got " + Signals.name(signal) + " before the ranks had started"));
         } else if (phase == Phase.RUNNING) {
             ending.signal(signal, false);
         }
@@ -296,12 +305,14 @@ public final class Job {
         }
 
         @Override
-        public boolean stuck(Ending.Patience patience) {
+        public boolean isWorthWaitingFor(Ending.Patience patience) {
             // Output that has just moved has receipts on their way, for which a node may be waiting.
-            if ((patience == Ending.Patience.FULL && output.isBackedUp())
-                    || (patience != Ending.Patience.NONE && output.hasMovedWithin(MOVING_MILLIS))) {
-                return true;
-            }
+            return (patience == Ending.Patience.FULL && output.isBackedUp())
+                    || (patience != Ending.Patience.NONE && output.hasMovedWithin(MOVING_MILLIS));
+        }
+
+        @Override
+        public void giveUp() {
             List<String> silent = worlds.runningHosts();
             verdict.fail(Cause.MACHINE, SYSTEM, "");
             verdict.add(
@@ -313,7 +324,6 @@ public final class Job {
             drain();
             leave();
             end();
-            return false;
         }
     }
 }

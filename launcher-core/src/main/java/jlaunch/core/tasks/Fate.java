@@ -42,6 +42,8 @@ enum Fate {
             return nodeLost ? NODE_LOST : job.hasAllRanks() ? LET_DOWN : NOT_STARTED;
         } else if (cause == Cause.INPUT && !job.hasAllRanks()) {
             return IMPOSSIBLE;
+        } else if (cause == Cause.TIME_LIMIT && !job.hasAllRanks()) { // It waited for a FIFO, or for a frozen node.
+            return job.hasStarted() ? LET_DOWN : IMPOSSIBLE;
         }
         return nodeLost && mayBeFromOutside(outcome) ? NODE_LOST : FAILED;
     }

@@ -149,7 +149,7 @@ final class TaskRun {
             // From the back, or each would hand its slots to the next.
             for (Attempt attempt : List.copyOf(attempts).reversed()) {
                 if (!attempt.job.hasStarted() || (cancelRunning && attempt.job.phase() == Job.Phase.RUNNING)) {
-                    attempt.job.cancel(exitStatus, "");
+                    attempt.job.callOff(exitStatus);
                 }
             }
             session.loop().post(this::fill);
