@@ -71,7 +71,7 @@ public final class FabricProbe {
         for (String name : names) {
             if (isOtherDevice(name)) {
                 others.add(name);
-            } else {
+            } else if (!name.startsWith("scif")) { // Xeon Phi's bus, which stays within the node.
                 String file = verbsFiles.get(name);
                 adapters.add(rdmaAdapter(name, file == null ? NO_VERBS : machine.open(file)));
             }
@@ -106,10 +106,10 @@ public final class FabricProbe {
         return others;
     }
 
-    /** Xeon Phi's bus and Cisco's usNIC share the class of the RDMA devices, but are none of the fabrics. */
+    /** Cisco's usNIC shares the class of the RDMA devices, but is none of the fabrics. */
     private boolean isOtherDevice(String name) {
         int type = machine.number(RDMA + name + "/node_type");
-        return name.startsWith("scif") || name.startsWith("usnic") || type == NODE_USNIC || type == NODE_USNIC_UDP;
+        return name.startsWith("usnic") || type == NODE_USNIC || type == NODE_USNIC_UDP;
     }
 
     private String model(String directory) {

@@ -46,12 +46,7 @@ public final class Machine {
         String hostName = Self.hostName();
         String identity =
                 Proc.text("/proc/sys/kernel/random/boot_id").strip() + " " + hostName + " " + Self.networkNamespace();
-        return new NodeReport(
-                hostName,
-                identity,
-                allowedCpus(List.of()).cardinality(),
-                hasGpu || Spawn.exists(sysroot + "/dev/knem") || Spawn.exists(sysroot + "/dev/xpmem"),
-                fabric);
+        return new NodeReport(hostName, identity, allowedCpus(List.of()).cardinality(), hasGpu, fabric);
     }
 
     synchronized Topology topology() {

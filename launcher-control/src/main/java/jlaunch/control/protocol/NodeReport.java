@@ -8,11 +8,11 @@ import jlaunch.control.wire.Encoder;
  *
  * @param identity equal for two proxies on one machine, whichever of its names they were started under
  * @param cpus how many CPUs the proxy may use
- * @param hasDevices whether a GPU, visible to the job or not, or a kernel module for copying between ranks is installed
+ * @param hasGpu whether a GPU, visible to the job or not, is installed
  */
-public record NodeReport(String hostName, String identity, int cpus, boolean hasDevices, FabricReport fabric) {
+public record NodeReport(String hostName, String identity, int cpus, boolean hasGpu, FabricReport fabric) {
     public void write(Encoder out) {
-        fabric.write(out.string(hostName).string(identity).number(cpus).flag(hasDevices));
+        fabric.write(out.string(hostName).string(identity).number(cpus).flag(hasGpu));
     }
 
     public static NodeReport read(Decoder in) {

@@ -3,6 +3,7 @@ package jlaunch.core.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import jlaunch.control.binding.NodeShare;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.cluster.Grant;
@@ -70,11 +71,18 @@ final class FabricSettings implements SettingSource {
         int[] ranks = grant.map().ranks().counts(grant.members().size());
         List<FabricRequest.Node> nodes = new ArrayList<>();
         for (Grant.Member member : grant.members()) {
-            // One of many launches on a node has only its own slots.
-            OptionalInt slots = member.share().slotCount() > 0
-                    ? OptionalInt.of(member.share().slots().length)
-                    : grant.scheduled() ? OptionalInt.of(member.slots()) : OptionalInt.empty();
-            nodes.add(FabricRequest.Node.of(member.host(), member.report().fabric(), ranks[nodes.size()], slots));
+            NodeShare share = member.share();
+            int granted = Math.max(
+                    member.slots(), Math.max(share.job().cpus(), share.cpus().size()));
+            FabricRequest.Node node = FabricRequest.Node.of(
+                    member.host(),
+                    member.report().fabric(),
+                    ranks[nodes.size()],
+                    grant.scheduled() ? OptionalInt.of(granted) : OptionalInt.empty());
+            if (grant.scheduled()) {
+                node = node.confinedTo(member.report().cpus());
+            }
+            nodes.add(share.reservation().narrows() ? node.narrowedTo(share.slots().length, share.slotCount()) : node);
         }
         return nodes;
     }

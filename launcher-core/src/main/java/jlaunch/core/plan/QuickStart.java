@@ -60,7 +60,7 @@ final class QuickStart implements SettingSource {
             }
             unknown |= !report.fabric().otherDevices().isEmpty();
             copyModules |= report.fabric().hasCopyModule();
-            gpus |= report.hasDevices();
+            gpus |= report.hasGpu();
         }
         return new Hardware(fabrics, unknown, gpus, copyModules);
     }

@@ -27,6 +27,9 @@ import jlaunch.platform.linux.Limit;
 
 /** Describes a job's nodes, library and settings for a test. */
 public final class Cluster {
+    /** Each of two threads. */
+    private static final int CORES = 48;
+
     private final List<FabricRequest.Node> nodes = new ArrayList<>();
     private MpiLibrary mpi = MpiLibrary.unknown("a script");
     private final Map<String, Parameter> parameters = new LinkedHashMap<>();
@@ -62,7 +65,16 @@ public final class Cluster {
 
     public Cluster nodes(String hosts, Adapter... adapters) {
         FabricReport report = new FabricReport(
-                List.of(adapters), otherDevices, memlock, memlock, List.of(), false, false, 0, 0, List.of());
+                List.of(adapters),
+                otherDevices,
+                memlock,
+                memlock,
+                List.of(),
+                false,
+                false,
+                CORES,
+                2 * CORES,
+                List.of());
         Hostlist.expand(hosts).forEach(host -> nodes.add(new FabricRequest.Node(host, report, ranks, share)));
         return this;
     }

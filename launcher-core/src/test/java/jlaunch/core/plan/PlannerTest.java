@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import jlaunch.api.TaskShape;
 import jlaunch.control.binding.NodeShare;
+import jlaunch.control.binding.Reservation;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
@@ -36,6 +38,7 @@ class PlannerTest {
 
     private final Map<String, Parameter> files = new TreeMap<>();
     private MpiLibrary mpi = linked(MpiFamilies.OPEN_MPI, 5);
+    private Optional<TaskShape> job = Optional.empty();
     private boolean gpu;
     private int cpus = 2;
 
@@ -52,18 +55,27 @@ class PlannerTest {
 
     /** Those of the first node. */
     private Map<String, String> settings(String options, FabricReport... nodes) {
+        NodeShare share = new NodeShare(Reservation.NONE, List.of(), List.of(), job.orElse(TaskShape.PLAIN));
         RankMap.Builder ranks = new RankMap.Builder();
         List<Grant.Member> members = new ArrayList<>();
         for (FabricReport fabric : nodes) {
             String host = "n" + members.size();
             ranks.add(members.size(), 2);
             members.add(new Grant.Member(
-                    members.size(), host, new NodeReport(host, host, cpus, gpu, fabric), NodeShare.WHOLE, false, 0, 2));
+                    members.size(), host, new NodeReport(host, host, cpus, gpu, fabric), share, false, 0, 2));
         }
         List<String> hosts = members.stream().map(Grant.Member::host).toList();
         ProcessMap map = new ProcessMap(hosts, ranks.build(), List.of(2 * nodes.length));
         Grant grant = new Grant(
-                map, members, "none", "fork", false, List.of(), RankIdentity.NONE, 2 * nodes.length, nodes.length);
+                map,
+                members,
+                "none",
+                "fork",
+                job.isPresent(),
+                List.of(),
+                RankIdentity.NONE,
+                2 * nodes.length,
+                nodes.length);
         LaunchPlan plan = new Planner()
                 .plan(
                         Typed.request(options + " app"),
@@ -116,6 +128,20 @@ class PlannerTest {
         mpi = linked(MpiFamilies.INTEL, 2021);
         assertThat(settings("", FabricReport.NONE, bxi)).doesNotContainKey("I_MPI_OFI_PROVIDER");
         assertThat(settings("", FabricReport.NONE)).containsEntry("I_MPI_OFI_PROVIDER", "tcp");
+    }
+
+    @Test
+    void theShareOfPsmContextsFollowsTheCpusGrantedAndNotTheTasks() {
+        String most = "PSM2_MAX_CONTEXTS_PER_JOB";
+        cpus = 96;
+        job = Optional.of(TaskShape.PLAIN.withCpus(48));
+        assertThat(settings("", OMNI_PATH)).doesNotContainKey(most);
+
+        job = Optional.of(TaskShape.PLAIN.withCpus(12));
+        assertThat(settings("", OMNI_PATH)).containsEntry(most, "4");
+
+        cpus = 12; // Confined, and so those CPUs are hardware threads.
+        assertThat(settings("", OMNI_PATH)).containsEntry(most, "2");
     }
 
     @Test
