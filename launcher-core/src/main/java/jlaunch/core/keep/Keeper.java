@@ -1,5 +1,6 @@
 package jlaunch.core.keep;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -49,6 +50,8 @@ public final class Keeper implements Mode {
     private final int listener = Sockets.listenLocal(socketName);
     private final Set<Attached> launches = new HashSet<>();
     private final Attached.Register register = new Register();
+    private final List<Integer> earlySignals = new ArrayList<>();
+    private boolean starting;
     private int pid;
     private OptionalInt status = OptionalInt.empty();
     private int endingSignal = Signals.TERM;
@@ -99,15 +102,29 @@ public final class Keeper implements Mode {
         spawn.give(LIFELINE_FD, lifeline.theirs());
         spawn.limit(RankLimits.of(caller).changes());
         spawn.stayInSession(frontend.invocation().ignoredSignals());
+        starting = true;
+        loop.offload(
+                () -> frontend.children().start(() -> execute(spawn, program, lifeline.theirs()), this::commandStarted),
+                _ -> {},
+                error -> fail(126, error.reason()));
+    }
+
+    private int execute(Spawn spawn, String program, int lifeline) {
         Fd.hideAllFromChildren();
-        pid = spawn.startProgramOrScript(program, command);
-        if (pid < 0) {
-            fail(126, "cannot run " + command.getFirst() + ": " + Errno.text(-pid));
-            return;
+        int child = spawn.startProgramOrScript(program, command);
+        if (child < 0) {
+            throw Errno.exception("cannot run " + command.getFirst(), -child);
         }
-        Fd.killOnHangUp(lifeline.theirs(), pid);
-        Fd.close(lifeline.theirs());
+        Fd.killOnHangUp(lifeline, child);
+        Fd.close(lifeline);
+        return child;
+    }
+
+    private void commandStarted(int child) {
+        pid = child;
+        starting = false;
         frontend.children().watch(pid, this::commandEnded);
+        earlySignals.forEach(this::signal);
     }
 
     private void commandEnded(Children.Exit exit) {
@@ -132,6 +149,10 @@ public final class Keeper implements Mode {
 
     @Override
     public boolean signal(int signal) {
+        if (starting) { // It is for the command, unless that hangs on a file server and the user insists.
+            earlySignals.add(signal);
+            return earlySignals.size() == 1;
+        }
         if (signal == Signals.STOP || signal == Signals.CONT) { // Stopped with them, it could not pass on their word.
             launches.forEach(launch -> launch.signalRanks(signal));
         } else if (status.isPresent() && Signals.endsJobs(signal)) {
