@@ -130,12 +130,12 @@ public record HostEntry(String host, int slots, Count count, Login login, int mo
                                     + " is not understood; a line is HOST, HOST:N or HOST slots=N [max_slots=N] [user=NAME] [port=N]");
             }
         }
+        Login login = user.isEmpty() && port == 0 ? Login.USUAL : new Login(user, port);
         for (String item : Hostlist.expand(hosts)) {
             if (entries.size() == HostSlots.MAX_HOSTS) {
                 throw LaunchException.input("there are more than the limit of " + HostSlots.MAX_HOSTS + " hosts");
             }
-            entries.add(
-                    parse(item, slots == 0 && most < HostSlots.MAX_RANKS ? most : slots, new Login(user, port), most));
+            entries.add(parse(item, slots == 0 && most < HostSlots.MAX_RANKS ? most : slots, login, most));
         }
     }
 

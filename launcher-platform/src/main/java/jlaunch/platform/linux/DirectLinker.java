@@ -59,7 +59,9 @@ final class DirectLinker implements Linkage {
             Constructor<?> constructor = Class.forName(ABI + ".UpcallLinker$CallRegs")
                     .getDeclaredConstructor(arguments.getClass(), result.getClass());
             constructor.setAccessible(true);
-            Object convention = constructor.newInstance(arguments, result);
+            Object convention = constructor.newInstance(
+                    Arrays.copyOf(arguments, target.type().parameterCount()),
+                    target.type().returnType() == void.class ? registers() : result);
             return (long) call(
                     Class.forName(ABI + ".UpcallLinker"),
                     "makeUpcallStub",

@@ -20,7 +20,7 @@ interface Linkage {
     /** The address of {@code dlsym}, which finds all other functions. */
     long dlsym();
 
-    /** A C function that calls the target, and lasts as long as the process. */
+    /** A C function that lasts as long as the process. The target takes {@code long}s, and returns one or nothing. */
     long upcall(MethodHandle target);
 
     long addressOf(ByteBuffer direct);

@@ -16,12 +16,11 @@ import java.util.Collections;
 /** Links through the foreign function API, which works in every JVM. */
 final class PublicLinker implements Linkage {
     private final Linker linker = Linker.nativeLinker();
-    private final FunctionDescriptor signature = FunctionDescriptor.of(
-            JAVA_LONG, Collections.nCopies(Native.ARGUMENTS, JAVA_LONG).toArray(new MemoryLayout[0]));
 
     @Override
     public MethodHandle downcall() {
-        MethodHandle call = linker.downcallHandle(signature, Linker.Option.captureCallState("errno"));
+        MethodHandle call = linker.downcallHandle(
+                FunctionDescriptor.of(JAVA_LONG, words(Native.ARGUMENTS)), Linker.Option.captureCallState("errno"));
         try {
             MethodHandle segment = MethodHandles.lookup()
                     .findStatic(PublicLinker.class, "segment", MethodType.methodType(MemorySegment.class, long.class));
@@ -43,7 +42,15 @@ final class PublicLinker implements Linkage {
 
     @Override
     public long upcall(MethodHandle target) {
+        MemoryLayout[] arguments = words(target.type().parameterCount());
+        FunctionDescriptor signature = target.type().returnType() == void.class
+                ? FunctionDescriptor.ofVoid(arguments)
+                : FunctionDescriptor.of(JAVA_LONG, arguments);
         return linker.upcallStub(target, signature, Arena.global()).address();
+    }
+
+    private static MemoryLayout[] words(int count) {
+        return Collections.nCopies(count, JAVA_LONG).toArray(new MemoryLayout[0]);
     }
 
     @Override

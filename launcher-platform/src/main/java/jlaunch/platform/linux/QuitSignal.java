@@ -2,7 +2,6 @@ package jlaunch.platform.linux;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.Collections;
 import jlaunch.api.LaunchException;
 
 /**
@@ -57,20 +56,19 @@ public final class QuitSignal {
                 .getLong();
     }
 
-    /** Not an {@link Upcall}: binding a handle to an object generates classes, and every launch comes here. */
+    /** Not an {@link Upcall}: a handle of that shape generates classes, and every launch comes here. */
     private static long callback() {
-        MethodType type = MethodType.methodType(long.class, Collections.nCopies(Native.ARGUMENTS, long.class));
         try {
-            return Native.LINKAGE.upcall(MethodHandles.lookup().findStatic(QuitSignal.class, "arrived", type));
+            return Native.LINKAGE.upcall(
+                    MethodHandles.lookup().findStatic(QuitSignal.class, "arrived", MethodType.methodType(void.class)));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }
 
-    @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // Looked up by name above.
-    static long arrived(long a, long b, long c, long d, long e, long f, long g, long h) {
+    @SuppressWarnings("UnusedMethod") // Looked up by name above.
+    static void arrived() {
         handler.run();
-        return 0;
     }
 
     private static void check(long result) {
