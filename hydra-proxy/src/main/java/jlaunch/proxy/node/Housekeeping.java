@@ -10,6 +10,7 @@ import jlaunch.platform.linux.Self;
 import jlaunch.proxy.helper.Helpers;
 import jlaunch.proxy.helper.TopologyFile;
 import jlaunch.proxy.pmix.PmixHost;
+import jlaunch.proxy.rank.Inheritance;
 import org.jspecify.annotations.Nullable;
 
 /** What a proxy sets up before its first job so that nothing outlives it, and takes down at its end. */
@@ -19,6 +20,7 @@ final class Housekeeping {
 
     final Scratch scratch;
     final Janitor janitor = new Janitor();
+    final Inheritance inheritance;
     final PmixHost pmix;
     final TopologyFile topology;
 
@@ -33,6 +35,7 @@ final class Housekeeping {
     /** Blocks, but changes nothing on the node yet. */
     Housekeeping(Node node) {
         this.node = node;
+        inheritance = new Inheritance(node.environment(), node.inLauncher());
         scratch = new Scratch(node.loop(), node.environment(), token);
         helpers = new Helpers(node.loop(), node.children(), this::helpersDirectory);
         pmix = new PmixHost(node.loop(), helpers, node.number(), node.host(), scratch.files(0));

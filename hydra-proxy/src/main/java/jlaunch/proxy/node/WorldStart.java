@@ -14,6 +14,7 @@ import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.binding.LocalRanks;
+import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.RankEnvironment;
@@ -23,8 +24,6 @@ import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
-import jlaunch.platform.linux.Self;
-import jlaunch.platform.linux.Spawn;
 import jlaunch.proxy.pmix.PmixWorld;
 import jlaunch.proxy.pmix.RankVariables;
 import jlaunch.proxy.rank.Placement;
@@ -33,8 +32,8 @@ import jlaunch.proxy.rank.Wiring;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts a world's ranks on this node, in three steps. Off the loop it prepares what they share and checks all that can
- * be checked; on the loop it works out what each gets for itself; and off the loop again it spawns them.
+ * Starts a world's ranks on this node, off the loop and in one go: it prepares what they share, checks all that can be
+ * checked, has the loop announce the world, and spawns them.
  */
 final class WorldStart {
     private static final int SPARE_DESCRIPTORS = 32;
@@ -100,7 +99,11 @@ final class WorldStart {
             if (spec.pmix().offered()) {
                 pmixVariables = job.housekeeping.pmix.prepareFor(spec);
             }
-            offload(this::prepare, this::order);
+            List<Integer> inputs = ranks.stream().map(this::stdinOf).toList();
+            offload(() -> startAll(inputs), _ -> {
+                job.send(new Event.Started(job.id, spec.number()));
+                finish();
+            });
         });
     }
 
@@ -163,27 +166,25 @@ final class WorldStart {
             throw LaunchException.input(ranks.size() + " ranks need " + needed + " open files, but the hard limit is "
                     + Limit.NOFILE.soft() + " (ulimit -Hn)");
         }
-        RankLimits limits = RankLimits.of(spec.caller());
+        RankLimits limits =
+                job.housekeeping.inheritance.of(spec, spec.apps().getFirst()).limits();
         Map<String, String> settings = settings();
-        RankEnvironment layers = new RankEnvironment(
-                spec, job.node.environment(), Self.hostName(), job.node.inLauncher(), Spawn::exists);
         Map<Integer, RankStarter> starters = new LinkedHashMap<>();
-        List<Map<String, String>> shared = new ArrayList<>();
+        List<Environment> shared = new ArrayList<>();
         for (int rank : ranks) {
             try {
-                starters.computeIfAbsent(spec.appOf(rank), app -> {
-                    shared.add(layers.of(spec.apps().get(app), settings));
-                    return new RankStarter(spec.apps().get(app), spec.caller(), limits.changes(), shared.getLast());
+                starters.computeIfAbsent(spec.appOf(rank), index -> {
+                    App app = spec.apps().get(index);
+                    Environment inherited =
+                            job.housekeeping.inheritance.of(spec, app).variables();
+                    shared.add(RankEnvironment.complete(inherited, app, settings));
+                    return new RankStarter(app, spec.caller(), limits.changes(), shared.getLast());
                 });
             } catch (RankStarter.Refusal e) {
                 throw new Refused(rank, e);
             }
         }
-        LocalRanks local = new LocalRanks(
-                ranksBefore,
-                ranks,
-                spec.map().size(),
-                shared.stream().map(Environment::of).toList());
+        LocalRanks local = new LocalRanks(ranksBefore, ranks, spec.map().size(), shared);
         Placement placement = new Placement(job.node.machine(), spec, setup, local);
         return new Prepared(starters, settings, placement, notices(limits, placement));
     }
@@ -232,7 +233,10 @@ final class WorldStart {
         return settings;
     }
 
-    private void order(Prepared prepared) {
+    private void announce(Prepared prepared) {
+        if (ended) {
+            return;
+        }
         prepared.notices.forEach(job::send);
         if (spec.pmix().offered()) {
             job.offerPmix(new PmixWorld(
@@ -244,16 +248,6 @@ final class WorldStart {
                     world.attendance(),
                     world));
         }
-        List<Order> orders = new ArrayList<>();
-        for (int local = 0; local < ranks.size(); local++) {
-            Map<String, String> own = identity(ranks.get(local), local);
-            prepared.placement.addVariables(local, own);
-            orders.add(new Order(local, own, stdinOf(ranks.get(local))));
-        }
-        offload(() -> spawnAll(prepared, orders), _ -> {
-            job.send(new Event.Started(job.id, spec.number()));
-            finish();
-        });
     }
 
     private static Optional<PmixWorld.Bound> bound(Placement placement, int local) {
@@ -263,6 +257,7 @@ final class WorldStart {
                 : Optional.of(new PmixWorld.Bound(placement.cpuList(local), locality));
     }
 
+    /** -1 for none. */
     private int stdinOf(int rank) {
         int target = spec.streams().stdinRank();
         boolean reads = target == rank || target == WorldSpec.Streams.ALL_RANKS;
@@ -270,15 +265,20 @@ final class WorldStart {
             stdins.add(job.stdin.open(rank));
             return stdins.getLast();
         }
-        return reads && lentStdin >= 0 ? lentStdin : job.housekeeping.devNull();
+        return reads ? lentStdin : -1;
     }
 
-    private List<Order> spawnAll(Prepared prepared, List<Order> orders) {
+    private Prepared startAll(List<Integer> inputs) {
+        Prepared prepared = prepare();
+        job.node.loop().post(() -> announce(prepared));
         Fd.hideAllFromChildren();
-        for (int i = 0; i < orders.size() && !cancelled; i++) {
-            spawn(prepared, orders.get(i));
+        for (int local = 0; local < ranks.size() && !cancelled; local++) {
+            Map<String, String> own = identity(ranks.get(local), local);
+            prepared.placement.addVariables(local, own);
+            int stdin = inputs.get(local);
+            spawn(prepared, new Order(local, own, stdin < 0 ? job.housekeeping.devNull() : stdin));
         }
-        return orders;
+        return prepared;
     }
 
     private void spawn(Prepared prepared, Order order) {

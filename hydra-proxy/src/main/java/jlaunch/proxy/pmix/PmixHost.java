@@ -67,7 +67,12 @@ public final class PmixHost {
         }
     }
 
+    /** A rank's world was posted to the loop before the rank was started, and so is known after one more post. */
     private void admit(Client client) {
+        site.loop().post(() -> admitKnown(client));
+    }
+
+    private void admitKnown(Client client) {
         PmixJob job = jobs.get(client.name().world());
         if (job == null) {
             client.close();

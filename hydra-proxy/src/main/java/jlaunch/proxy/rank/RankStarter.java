@@ -1,8 +1,7 @@
 package jlaunch.proxy.rank;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 import jlaunch.control.protocol.App;
@@ -33,17 +32,15 @@ public final class RankStarter {
     private final App app;
     private final Caller caller;
     private final Map<Limit, Long> limits;
-    private final Map<String, String> variables;
-    private final List<byte[]> encoded;
+    private final Environment variables;
     private final String program;
 
     /** Finds the program and checks the directory, so that a world with a mistake starts nothing on the node. */
-    public RankStarter(App app, Caller caller, Map<Limit, Long> limits, Map<String, String> variables) {
+    public RankStarter(App app, Caller caller, Map<Limit, Long> limits, Environment variables) {
         this.app = app;
         this.caller = caller;
         this.limits = limits;
         this.variables = variables;
-        encoded = Spawn.encode(variables);
         checkDirectory();
         ProgramSearch found = app.findProgram(caller.directory());
         if (found.errno() != 0) {
@@ -62,16 +59,7 @@ public final class RankStarter {
 
     /** Starts a rank and returns its pid. Its own variables replace shared ones of the same name. */
     public int start(Map<String, String> own, int stdin, Wiring wiring) {
-        List<byte[]> environment = new ArrayList<>(encoded.size() + own.size());
-        int index = 0;
-        for (String name : variables.keySet()) {
-            if (!own.containsKey(name)) {
-                environment.add(encoded.get(index));
-            }
-            index++;
-        }
-        environment.addAll(Spawn.encode(own));
-        Spawn spawn = new Spawn(environment);
+        Spawn spawn = new Spawn(variables.with(own).entries());
         spawn.give(0, stdin);
         wiring.attach(spawn);
         spawn.directory(app.directory());

@@ -37,7 +37,8 @@ public record RankEnvironment(
         return caller.withEnvironment(caller.environment().keep(names::contains));
     }
 
-    public Map<String, String> of(App app, Map<String, String> settings) {
+    /** The first two layers, which do not change from one launch of a caller to the next. */
+    public Environment inheritedBy(App app) {
         Map<String, String> variables =
                 new LinkedHashMap<>(world.caller().environment().asMap());
         app.inheritOnly().ifPresent(names -> variables.keySet().retainAll(names));
@@ -53,15 +54,20 @@ public record RankEnvironment(
         if (elsewhere) {
             dropCallersNode(variables);
         }
-        variables.putAll(app.variables());
+        return Environment.of(variables);
+    }
+
+    /** Adds the other layers to what an app has inherited. */
+    public static Environment complete(Environment inherited, App app, Map<String, String> settings) {
+        Map<String, String> variables = new LinkedHashMap<>(app.variables());
         Map<String, String> filled = new LinkedHashMap<>();
         settings.forEach((name, value) -> {
-            if (variables.putIfAbsent(name, value) == null) {
+            if (!inherited.has(name) && variables.putIfAbsent(name, value) == null) {
                 filled.put(name, value);
             }
         });
         variables.put(FilledVariables.MARK, FilledVariables.mark(filled));
-        return variables;
+        return inherited.with(variables);
     }
 
     /** Takes out what only holds on the caller's machine. */

@@ -18,7 +18,7 @@ class RankEnvironmentTest {
         Map<String, String> node = Map.of(
                 "A", "node", "SSH_TTY", "x", "TMPDIR", "/node", "CUDA_VISIBLE_DEVICES", "1", "SCHED_NODE_ID", "7");
 
-        assertThat(on("n1", true, node).of(PLAIN, Map.of()))
+        assertThat(variables(on("n1", true, node), PLAIN, Map.of()))
                 .containsAllEntriesOf(Map.of(
                         "A",
                         "caller",
@@ -35,18 +35,22 @@ class RankEnvironmentTest {
 
     @Test
     void theCallersGpusOnlyTravelWhereNoSchedulerGrantsThem() {
-        assertThat(on("n1", true, Map.of()).of(PLAIN, Map.of()))
+        assertThat(variables(on("n1", true, Map.of()), PLAIN, Map.of()))
                 .doesNotContainKeys("CUDA_VISIBLE_DEVICES", "TMPDIR", "SCHED_NODE_ID");
-        assertThat(on("n1", false, Map.of()).of(PLAIN, Map.of())).containsEntry("CUDA_VISIBLE_DEVICES", "4,5");
+        assertThat(variables(on("n1", false, Map.of()), PLAIN, Map.of())).containsEntry("CUDA_VISIBLE_DEVICES", "4,5");
     }
 
     @Test
     void theCommandLineBeatsTheNodeAndSettingsOnlyFill() {
         App app = app(Map.of("TMPDIR", "/chosen"), Optional.of(List.of("A")));
 
-        assertThat(on("n1", false, Map.of("TMPDIR", "/node")).of(app, Map.of("A", "setting", "B", "setting")))
+        assertThat(variables(on("n1", false, Map.of("TMPDIR", "/node")), app, Map.of("A", "setting", "B", "setting")))
                 .containsOnlyKeys("A", "B", "TMPDIR", FilledVariables.MARK)
                 .containsAllEntriesOf(Map.of("A", "caller", "B", "setting", "TMPDIR", "/chosen"));
+    }
+
+    private static Map<String, String> variables(RankEnvironment layers, App app, Map<String, String> settings) {
+        return RankEnvironment.complete(layers.inheritedBy(app), app, settings).asMap();
     }
 
     private static RankEnvironment on(String host, boolean scheduled, Map<String, String> node) {
