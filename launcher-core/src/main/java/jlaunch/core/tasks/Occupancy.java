@@ -26,6 +26,12 @@ final class Occupancy {
         }
     }
 
+    /** From 1 to {@code levels}; 0 only for a cell with nothing in it. */
+    int level(int band, int column, int levels) {
+        double share = at(band, column);
+        return share > 0 ? Math.max(1, (int) Math.round(share * levels)) : 0;
+    }
+
     /** From 0 to 1. */
     double at(int band, int column) {
         return Math.min(1, cells[band][column]);

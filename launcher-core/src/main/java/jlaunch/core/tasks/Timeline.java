@@ -1,8 +1,7 @@
 package jlaunch.core.tasks;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import jlaunch.api.LaunchException;
 import jlaunch.core.tasks.TimelineLayout.Bar;
 
@@ -21,6 +20,7 @@ public final class Timeline {
     private static final int TALLEST_ROW = 22;
     private static final int LINE = 14;
     private static final int MOST_BARS = 4000;
+    private static final int MOST_FAILURE_BARS = 500;
     private static final int MOST_BANDS = 160;
     private static final int CELL_WIDTH = 2;
     private static final int LEAST_FAILURE = 3;
@@ -64,6 +64,10 @@ public final class Timeline {
         43_200_000,
         86_400_000
     };
+
+    private interface Strip {
+        void draw(int level, int left, double top, int width);
+    }
 
     private final TimelineLayout layout;
     private final double rowHeight;
@@ -152,55 +156,71 @@ public final class Timeline {
     }
 
     private void drawShades() {
-        int bands = Math.min(layout.rows(), MOST_BANDS);
-        int columns = WIDTH / CELL_WIDTH;
-        Occupancy grid = new Occupancy(layout, bands, columns);
-        layout.forEachBar(grid::add);
         List<StringBuilder> paths =
                 SHADES.stream().map(_ -> new StringBuilder()).toList();
-        for (int band = 0; band < bands; band++) {
-            String middle = Svg.number(TOP + (band + 0.5) * height / bands);
-            for (int first = 0, end = 1; first < columns; first = end++) {
-                int shade = shade(grid.at(band, first));
-                while (end < columns && shade(grid.at(band, end)) == shade) {
-                    end++;
-                }
-                if (shade >= 0) {
-                    paths.get(shade)
-                            .append("M" + (LEFT + first * CELL_WIDTH) + " " + middle + "h"
-                                    + (end - first) * CELL_WIDTH);
-                }
-            }
-        }
+        forEachStrip(
+                _ -> true,
+                SHADES.size(),
+                (level, left, top, width) -> paths.get(level - 1)
+                        .append("M" + left + " " + Svg.number(top + bandHeight() / 2) + "h" + width));
         for (int shade = 0; shade < paths.size(); shade++) {
             svg.path(
                     paths.get(shade),
-                    "stroke=\"" + SHADES.get(shade) + "\" stroke-width=\"" + Svg.number(height / bands + 0.15)
+                    "stroke=\"" + SHADES.get(shade) + "\" stroke-width=\"" + Svg.number(bandHeight() + 0.15)
                             + "\" shape-rendering=\"crispEdges\"");
         }
     }
 
-    /** -1 for a cell that was idle. */
-    private static int shade(double busy) {
-        return (int) Math.ceil(busy * SHADES.size() - 1e-6) - 1;
+    /** Where bars would cover everything, each band is red to the height of the share that failed tasks took of it. */
+    private void drawFailures() {
+        if (!shaded || layout.failures() <= MOST_FAILURE_BARS) {
+            layout.forEachBar(bar -> {
+                if (bar.task().status() != 0) {
+                    drawBar(bar, FAILED, LEAST_FAILURE);
+                }
+            });
+            return;
+        }
+        int levels = Math.max(1, (int) bandHeight());
+        StringBuilder marks = new StringBuilder();
+        forEachStrip(
+                bar -> bar.task().status() != 0,
+                levels,
+                (level, left, top, width) -> marks.append("M" + left + " "
+                        + Svg.number(top + bandHeight()) + "h" + width + "v-"
+                        + Svg.number(bandHeight() * level / levels) + "h-"
+                        + width + "z"));
+        svg.path(marks, "fill=\"" + FAILED + "\"");
     }
 
-    /** Past {@link #MOST_BARS} failures, each is a mark at its end, and marks that would cover each other are one. */
-    private void drawFailures() {
-        Set<Long> marked = new HashSet<>();
-        StringBuilder marks = new StringBuilder();
+    /** Gives each stretch of a band that some of the bars fill equally, to one of so many levels from 1. */
+    private void forEachStrip(Predicate<Bar> counts, int levels, Strip strip) {
+        int columns = WIDTH / CELL_WIDTH;
+        Occupancy grid = new Occupancy(layout, bands(), columns);
         layout.forEachBar(bar -> {
-            if (bar.task().status() != 0 && layout.failures() <= MOST_BARS) {
-                drawBar(bar, FAILED, LEAST_FAILURE);
-            } else if (bar.task().status() != 0) {
-                long x = LEFT + Math.min(WIDTH - 1, (long) x(bar.end()) - LEFT) / CELL_WIDTH * CELL_WIDTH;
-                long y = TOP + (long) (bar.row() * rowHeight) / LEAST_FAILURE * LEAST_FAILURE;
-                if (marked.add(x << 32 | y)) {
-                    marks.append("M" + x + " " + y + "v" + Svg.number(Math.max(LEAST_FAILURE, rowHeight)));
-                }
+            if (counts.test(bar)) {
+                grid.add(bar);
             }
         });
-        svg.path(marks, "stroke=\"" + FAILED + "\" stroke-width=\"" + CELL_WIDTH + "\"");
+        for (int band = 0; band < bands(); band++) {
+            for (int first = 0, end = 1; first < columns; first = end++) {
+                int level = grid.level(band, first, levels);
+                while (end < columns && grid.level(band, end, levels) == level) {
+                    end++;
+                }
+                if (level > 0) {
+                    strip.draw(level, LEFT + first * CELL_WIDTH, TOP + band * bandHeight(), (end - first) * CELL_WIDTH);
+                }
+            }
+        }
+    }
+
+    private int bands() {
+        return Math.min(layout.rows(), MOST_BANDS);
+    }
+
+    private double bandHeight() {
+        return height / bands();
     }
 
     /** Names as many hosts as there is room for. */

@@ -62,6 +62,16 @@ class TimelineTest {
         assertThat(svg).contains("height=\"3\" fill=\"" + RED + "\"><title>task 12346: true\nstatus 9");
     }
 
+    @Test
+    void aTenthOfManyTasksFailingTurnsATenthOfEachRowRed() {
+        StringBuilder log = new StringBuilder(Texts.header(false));
+        for (int i = 0; i < 5200; i++) {
+            log.append(task(i + 1, i % 10 == 0 ? 1 : 0, 10L * i, 10, "n:0"));
+        }
+
+        assertThat(Timeline.of("log", layout(log.toString()))).contains(RED + "\" d=\"M130 154h1040v-2h-1040z\"");
+    }
+
     private static String task(int number, int status, long start, long millis, String slots) {
         return Texts.line(new TaskRecord(number, status, 1, start, millis, 0, "true", slots, 0, 0));
     }
