@@ -4,7 +4,14 @@ import com.google.common.io.ByteStreams;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.function.Consumer;
 
 /** A text file as people save it: any line ending, a byte-order mark, blank lines and {@code #} comment lines. */
@@ -26,6 +33,42 @@ public record TextFile(String name, String text) {
 
     /** The same with a lower limit. */
     public static TextFile read(String what, String path, int mostMebibytes) {
+        return isDescriptor(path) ? Pipes.read(what, path, mostMebibytes) : readOnce(what, path, mostMebibytes);
+    }
+
+    /** Whether a path stands for a descriptor, as {@code <(command)} gives, and so means nothing to another process. */
+    public static boolean isDescriptor(String path) {
+        return path.startsWith("/dev/fd/") || path.equals("/dev/stdin") || path.startsWith("/proc/self/fd/");
+    }
+
+    /** A pipe gives its text only once, but an option that names one may be read again, as for each task. */
+    private static final class Pipes {
+        private static final int MOST_KEPT = 8;
+        private static final SequencedMap<Object, TextFile> READ = new LinkedHashMap<>();
+
+        static synchronized TextFile read(String what, String path, int mostMebibytes) {
+            Optional<Object> pipe = identity(path);
+            if (pipe.isEmpty()) {
+                return readOnce(what, path, mostMebibytes);
+            }
+            TextFile file = READ.computeIfAbsent(pipe.get(), _ -> readOnce(what, path, mostMebibytes));
+            if (READ.size() > MOST_KEPT) {
+                READ.pollFirstEntry();
+            }
+            return file;
+        }
+
+        private static Optional<Object> identity(String path) {
+            try {
+                BasicFileAttributes file = Files.readAttributes(Path.of(path), BasicFileAttributes.class);
+                return Optional.ofNullable(file.isOther() ? file.fileKey() : null);
+            } catch (IOException | InvalidPathException e) {
+                return Optional.empty(); // Reading it will say why.
+            }
+        }
+    }
+
+    private static TextFile readOnce(String what, String path, int mostMebibytes) {
         long most = (long) mostMebibytes << 20;
         try (InputStream in = new FileInputStream(path)) {
             byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(in, most + 1));

@@ -2,11 +2,19 @@ package jlaunch.core.cli;
 
 import java.io.File;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
+import jlaunch.api.TextFile;
 import jlaunch.api.Words;
 import jlaunch.core.cli.Options.Given;
+import jlaunch.core.site.SiteFiles;
+import jlaunch.platform.linux.Errno;
+import jlaunch.platform.linux.Fd;
+import jlaunch.platform.linux.Self;
 
 /**
  * The options of a {@code jlaunch --keep}, which say where its proxies are. A mode inside it that starts proxies of its
@@ -23,7 +31,8 @@ public final class KeptOptions {
         for (Given given : keep.all()) {
             Option option = given.option();
             if (option == Option.HOST_FILE) {
-                words.addAll(List.of(given.spelled(), new File(given.value()).getAbsolutePath()));
+                words.addAll(
+                        List.of(given.spelled(), new File(forOthers("host file", given.value())).getAbsolutePath()));
             } else if (option.namesHosts() || option.isAboutProxies()) {
                 words.addAll(given.words());
             } else if (option != Option.KEEP
@@ -34,7 +43,28 @@ public final class KeptOptions {
                         given.spelled() + " does not go with --keep; give it to the launches inside");
             }
         }
-        return environment.with(VARIABLE, Words.forShell(words));
+        Map<String, String> variables = new HashMap<>(Map.of(VARIABLE, Words.forShell(words)));
+        for (String name : Option.HOST_FILE.variables()) {
+            environment.get(name).ifPresent(path -> variables.put(name, forOthers("host file", path)));
+        }
+        environment
+                .get(SiteFiles.VARIABLE)
+                .ifPresent(path -> variables.put(SiteFiles.VARIABLE, forOthers("site file", path)));
+        return environment.with(variables);
+    }
+
+    /** The path, or for one of this process's descriptors that of a copy, which lasts as long as the process. */
+    private static String forOthers(String what, String path) {
+        if (!TextFile.isDescriptor(path)) {
+            return path;
+        }
+        byte[] text = ByteText.encode(TextFile.read(what, path).text());
+        int copy = Fd.memoryFile("jlaunch-kept-file");
+        int result = copy < 0 ? copy : Fd.writeFully(copy, text, 0, text.length);
+        if (result < 0) {
+            throw LaunchException.system("cannot keep the " + what + " " + path + ": " + Errno.text(-result));
+        }
+        return "/proc/" + Self.pid() + "/fd/" + copy;
     }
 
     static CommandLine inherit(CommandLine line) {

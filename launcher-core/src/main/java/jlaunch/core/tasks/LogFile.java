@@ -47,6 +47,14 @@ final class LogFile {
         }
     }
 
+    /** A pipe or a device has no past to go on from. */
+    void requireResumable() {
+        if (!Fd.isFile(fd)) {
+            throw LaunchException.input(
+                    "--resume needs a log that it can read and add to, and " + path + " is no file");
+        }
+    }
+
     /** Adds whole lines, which start on a line of their own even after a torn record. */
     void append(byte[] lines) {
         byte[] bytes = mayBeTorn ? Bytes.concat(new byte[] {'\n'}, lines) : lines;

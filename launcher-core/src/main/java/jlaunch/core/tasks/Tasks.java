@@ -44,6 +44,7 @@ public final class Tasks implements Mode {
         // A log is locked before it is read, but none is made for a file that turns out to be bad.
         Optional<LogFile> earlier =
                 rules.log().filter(name -> new File(name).exists()).map(LogFile::new);
+        earlier.filter(_ -> rules.resume().isPresent()).ifPresent(LogFile::requireResumable);
         history = rules.history();
         if (file.isPresent()) {
             Sweep sweep = new Sweep(path, file.get(), rules, history);
