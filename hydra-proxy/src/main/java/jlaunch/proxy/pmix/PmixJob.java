@@ -68,11 +68,15 @@ public final class PmixJob implements Peer {
         }
     }
 
-    /** Tells the ranks here, if their job is to survive it, that a rank anywhere has failed. */
+    /** A rank anywhere has failed, and the job goes on. The ranks here are told if they are to survive it. */
     public void failed(int worldNumber, int rank) {
         for (PmixWorld world : worlds.all()) {
-            if (world.spec().number() == worldNumber && world.spec().pmix().tolerant()) {
-                PmixProc dead = new PmixProc(world.spec().name(), rank);
+            if (world.spec().number() != worldNumber) {
+                continue;
+            }
+            PmixProc dead = new PmixProc(world.spec().name(), rank);
+            requests.meetings.failed(dead);
+            if (world.spec().pmix().tolerant()) {
                 Info info = new Info().add(Key.EVENT_AFFECTED_PROC, PmixValue.of(dead));
                 PmixEvent event = new PmixEvent(Pmix.ERR_PROC_TERM_WO_SYNC, dead, Pmix.RANGE_CUSTOM, info);
                 deliver(event.addressedTo(worlds.everybody()), Line.UNHEARD);

@@ -30,6 +30,7 @@ final class PmixRequests implements Requests {
     private static final int HIGHEST_SIGNAL = 64;
 
     final JobWorlds worlds;
+    final Meetings meetings;
 
     /** The members of the groups that have one on this node, by name. */
     final Map<String, List<PmixProc>> groups = new LinkedHashMap<>();
@@ -48,6 +49,7 @@ final class PmixRequests implements Requests {
         this.node = node;
         this.here = here;
         this.onEvent = onEvent;
+        meetings = new Meetings(worlds, job);
         names = new PublishedNames(job);
     }
 
@@ -256,20 +258,8 @@ final class PmixRequests implements Requests {
             done.accept(Reply.NOT_FOUND);
             return;
         }
-        SortedSet<String> members = new TreeSet<>();
-        procs.forEach(proc -> members.add(worlds.of(proc).spec().number() + "." + (proc.isAll() ? "*" : proc.rank())));
-        traced(procs.getFirst(), what + " of " + members.size() + " with " + data.length + " bytes");
-        countWaiting(procs, 1);
-        job.fence("pmix " + what + members, Ints.toArray(worlds.nodesOf(procs)), data, all -> {
-            countWaiting(procs, -1);
-            done.accept(Reply.of(PmixValue.of(all)));
-        });
-    }
-
-    private void countWaiting(List<PmixProc> procs, int change) {
-        for (PmixProc proc : procs) {
-            worlds.localRanks(proc).forEach(rank -> worlds.of(proc).attendance().waiting(rank, change));
-        }
+        traced(procs.getFirst(), what + " of " + procs.size() + " with " + data.length + " bytes");
+        meetings.enter(what, procs, data, all -> done.accept(Reply.of(PmixValue.of(all))));
     }
 
     /** Finds a request's world, and traces the request if that world asks for it. */

@@ -58,6 +58,20 @@ class PmixRequestsTest implements JobServices {
     }
 
     @Test
+    void aFenceEndsTheJobOnlyOnceANodeThatItNeedsHasNoRankLeft() {
+        Meetings meetings = nodes.getFirst().requests.meetings;
+        on(0).exchange(Requests.Collective.FENCE, List.of(ALL), new byte[0], replies::add);
+        meetings.failed(rank(2));
+        assertThat(happened).isEmpty();
+
+        meetings.failed(rank(3));
+        assertThat(happened).containsExactly("abort 1");
+
+        on(0).exchange(Requests.Collective.CONNECT, List.of(rank(0), rank(1)), new byte[0], replies::add);
+        assertThat(happened).hasSize(1);
+    }
+
+    @Test
     void anotherJobsWorldAndARankPastTheEndDoNotExist() {
         for (PmixProc stranger : List.of(new PmixProc("other", 0), rank(4))) {
             on(0).exchange(Requests.Collective.CONNECT, List.of(rank(0), stranger), new byte[0], replies::add);
