@@ -8,7 +8,6 @@ module jlaunch.proxy {
     requires transitive jlaunch.control;
 
     exports jlaunch.proxy.fabric;
-    exports jlaunch.proxy.helper;
     exports jlaunch.proxy.node;
     exports jlaunch.proxy.rank;
 }

@@ -1,27 +1,30 @@
 package jlaunch.proxy.helper;
 
-import java.util.List;
+import jlaunch.platform.linux.HeapReservation;
 import jlaunch.platform.linux.Self;
 import jlaunch.proxy.pmix.helper.PmixHelper;
 
-/** What a JVM that {@link Helpers#jvm} starts is there for. */
+/** What a JVM that {@link Helpers#jvm} starts is there for, and its entry point. */
 public enum HelperJob {
     PMIX,
     /** Takes the path of a libhwloc. */
-    TOPOLOGY;
+    TOPOLOGY,
+    /** The build's run, which makes {@code lib/helper.aot}. A cache of their own starts helpers a fifth sooner. */
+    TRAINING;
 
-    /** The whole life of such a JVM. */
-    public static void run(List<String> arguments) {
+    public static void main(String[] arguments) {
+        HeapReservation.release();
         Thread.setDefaultUncaughtExceptionHandler((_, error) -> {
             System.err.println(error);
             Self.exit(1);
         });
-        boolean succeeded = true;
-        if (arguments.getFirst().equals(PMIX.name())) {
+        if (arguments[0].equals(PMIX.name())) {
             new PmixHelper(HelperProcess.WORK_FD).run();
+            Self.exit(0);
+        } else if (arguments[0].equals(TOPOLOGY.name())) {
+            Self.exit(HwlocExport.write(arguments[1], "/proc/self/fd/" + HelperProcess.WORK_FD) ? 0 : 1);
         } else {
-            succeeded = HwlocExport.write(arguments.get(1), "/proc/self/fd/" + HelperProcess.WORK_FD);
+            Rehearsal.run();
         }
-        Self.exit(succeeded ? 0 : 1);
     }
 }

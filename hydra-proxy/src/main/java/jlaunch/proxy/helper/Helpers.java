@@ -57,7 +57,7 @@ public final class Helpers {
         List<String> words = new ArrayList<>(List.of(
                 home + "/runtime/bin/java",
                 "@" + home + "/lib/jvm.options",
-                "-XX:AOTCache=" + home + "/lib/jlaunch.aot",
+                "-XX:AOTCache=" + home + "/lib/helper.aot",
                 // The proxy's own heap is known to fit the limit of the address space.
                 "-Xmx" + Math.min(LARGEST_HEAP, Runtime.getRuntime().maxMemory()),
                 "-XX:ErrorFile=" + directory.get() + "/crash.%p",

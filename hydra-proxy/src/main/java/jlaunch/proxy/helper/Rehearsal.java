@@ -17,10 +17,10 @@ import jlaunch.proxy.pmix.link.PmixValue;
 import jlaunch.proxy.pmix.link.Reply;
 
 /**
- * Runs a PMIx helper inside the JVM that trains the start-up cache, which a real one would not add to. On a machine
- * without libpmix the orders fail, and still cover most of the way.
+ * Plays both a proxy and its PMIx helper, to train the helpers' start-up cache. On a machine without libpmix the orders
+ * fail, and still cover most of the way.
  */
-public final class Rehearsal implements Channel.Listener {
+final class Rehearsal implements Channel.Listener {
     private final Channel channel;
     private final Link link;
 
@@ -30,8 +30,9 @@ public final class Rehearsal implements Channel.Listener {
     }
 
     /** Leaves the library's files in the current directory. */
-    public static void run(EventLoop loop) {
-        HelperJob.values();
+    static void run() {
+        HwlocExport.write("/nonexistent", "/dev/null");
+        EventLoop loop = new EventLoop();
         Fd.Pair socket = Sockets.pair();
         PmixHelper helper = new PmixHelper(socket.theirs());
         Threads.start("helper", helper::run);

@@ -59,9 +59,15 @@ final class Meetings {
     private void check(List<PmixProc> procs) {
         for (PmixProc last : lastOnTheirNodes) {
             int node = worlds.nodesOf(List.of(last)).first();
-            List<PmixProc> there = procs.stream().filter(proc -> worlds.nodesOf(List.of(proc)).contains(node)).toList();
+            List<PmixProc> there = procs.stream()
+                    .filter(proc -> worlds.nodesOf(List.of(proc)).contains(node))
+                    .toList();
             if (!there.isEmpty() && there.stream().allMatch(proc -> proc.world().equals(last.world()))) {
-                job.abort(worlds.of(last).spec().number(), last.rank(), 1, "has ended, so the barrier in which other ranks wait cannot complete");
+                job.abort(
+                        worlds.of(last).spec().number(),
+                        last.rank(),
+                        1,
+                        "has ended, so the barrier in which other ranks wait cannot complete");
             }
         }
     }

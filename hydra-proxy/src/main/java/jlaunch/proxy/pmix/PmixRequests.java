@@ -1,6 +1,5 @@
 package jlaunch.proxy.pmix;
 
-import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

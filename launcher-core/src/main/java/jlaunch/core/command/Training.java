@@ -12,7 +12,6 @@ import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.linux.Native;
 import jlaunch.platform.linux.Proc;
-import jlaunch.proxy.helper.Rehearsal;
 
 /**
  * The run that trains the AOT cache during the build, on the stage that {@code src/dist/train} sets. A lambda that it
@@ -38,7 +37,6 @@ public final class Training {
         training.expect(0, Map.of("JLAUNCH_KEPT", Proc.text("kept").strip()), "-n 2 ./rank");
         training.launches();
         training.adapters();
-        Rehearsal.run(training.loop);
         System.exit(0);
     }
 
