@@ -42,6 +42,24 @@ class KeepIT {
     }
 
     @Test
+    void aLaunchThatHasWaitedFiveSecondsForSlotsSaysSoOnceOnItsOwnStderr() {
+        Result result = new LocalShell().run("""
+                cat >script <<'END'
+                jlaunch -n 2 sh -c 'touch up; until [ -s hosted -a -s client ]; do sleep .1; done' &
+                until [ -e up ]; do sleep .1; done
+                jlaunch -n 1 true 2>hosted &
+                jlaunch -configfile <(echo '-n 2 true') 2>client; wait; cat hosted client
+                END
+                jlaunch -hosts localhost:2 --keep bash script
+                """).succeededQuietly();
+
+        assertThat(result.lines())
+                .containsExactly(
+                        "jlaunch: this launch is waiting for slots for 1 rank: 0 of 2 are free, with 1 running",
+                        "jlaunch: this launch is waiting for slots for 2 ranks: 0 of 2 are free, with 1 running");
+    }
+
+    @Test
     void everythingEndsWithTheCommandOrTheKeeper() {
         Result result = Site.FORK.run("""
                 cat >script <<'END'

@@ -33,6 +33,10 @@ final class HostRoom {
         return demand.gpus == 0 ? ranks : Math.min(ranks, gpus / demand.gpus);
     }
 
+    int freeSlots() {
+        return free.cardinality();
+    }
+
     boolean isIdle() {
         return free.cardinality() == slotCount;
     }

@@ -27,6 +27,9 @@ import jlaunch.platform.linux.Spool;
 
 /** A cluster of this process's own proxies: places jobs on them, and hands each job its events. */
 public final class OwnCluster implements Cluster {
+    /** A launch that has waited this long for slots says so. */
+    private static final int SILENT_WAIT_MILLIS = 5000;
+
     private final EventLoop loop;
     private final Resources resources;
     private final Pool pool;
@@ -114,10 +117,15 @@ public final class OwnCluster implements Cluster {
     /** Job 0 is one that only looks. */
     private void submit(
             int job, MapRequest request, Scheduler to, Consumer<Grant> granted, Consumer<LaunchException> refused) {
-        Scheduler.Start start = (map, reserved) -> reach(
-                map.hosts(),
-                () -> findPort(request, map, port -> granted.accept(grants.of(map, reserved, port)), refused),
-                refused);
+        EventLoop.Timer silence =
+                loop.after(SILENT_WAIT_MILLIS, () -> to.describeWait(job).ifPresent(text -> tell(job, text)));
+        Scheduler.Start start = (map, reserved) -> {
+            silence.cancel();
+            reach(
+                    map.hosts(),
+                    () -> findPort(request, map, port -> granted.accept(grants.of(map, reserved, port)), refused),
+                    refused);
+        };
         Consumer<Runnable> attempt = step -> {
             try {
                 if (job == 0 || jobs.containsKey(job)) {
@@ -132,6 +140,14 @@ public final class OwnCluster implements Cluster {
             attempt.accept(() -> count(pool.hostsOf(request), submit));
         } else {
             submit.run();
+        }
+    }
+
+    /** As from a node, so that it reaches a launch in another process too. */
+    private void tell(int job, String text) {
+        Tenant tenant = jobs.get(job);
+        if (tenant != null) {
+            tenant.accept(0, new Event.Notice(job, text, Event.Notice.Kind.REPORT));
         }
     }
 

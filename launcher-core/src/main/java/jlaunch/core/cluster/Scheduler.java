@@ -1,6 +1,7 @@
 package jlaunch.core.cluster;
 
 import java.util.Map;
+import java.util.Optional;
 import jlaunch.control.binding.Reservation;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.map.Pool;
@@ -22,6 +23,11 @@ public interface Scheduler {
 
     /** Frees a job's slots, or takes it out of the queue. */
     default void release(int job) {}
+
+    /** What to tell the user of a job that is still in the queue, if anything. */
+    default Optional<String> describeWait(int job) {
+        return Optional.empty();
+    }
 
     default void hostLost(String host) {}
 

@@ -48,6 +48,7 @@ public final class SlotScheduler implements Scheduler {
     private final SequencedMap<Integer, Waiting> queue = new LinkedHashMap<>();
     private final Map<Integer, Map<String, Reservation>> held = new HashMap<>();
     private long overtaken;
+    private boolean toldOfWait;
 
     public SlotScheduler(Pool pool, Policy policy) {
         this.pool = pool;
@@ -104,6 +105,21 @@ public final class SlotScheduler implements Scheduler {
             reserved.forEach(this::giveBack);
         }
         dispatch();
+    }
+
+    /** Of tasks, which are meant to queue, only the first is described. */
+    @Override
+    public Optional<String> describeWait(int job) {
+        Waiting waiting = queue.get(job);
+        if (waiting == null || (policy == Policy.TASKS && toldOfWait)) {
+            return Optional.empty();
+        }
+        toldOfWait = true;
+        int ranks = waiting.alone.ranks().size();
+        return Optional.of((policy == Policy.TASKS ? "a task" : "this launch") + " is waiting for slots for " + ranks
+                + (ranks == 1 ? " rank: " : " ranks: ")
+                + rooms.stream().mapToLong(HostRoom::freeSlots).sum() + " of " + pool.totalSlots() + " are free, with "
+                + held.size() + " running");
     }
 
     @Override

@@ -88,6 +88,21 @@ class SlotSchedulerTest {
     }
 
     @Test
+    void everyKeptLaunchThatWaitsIsDescribedButOnlyOneTask() {
+        for (SlotScheduler.Policy policy : SlotScheduler.Policy.values()) {
+            Run run = new Run(policy);
+            int running = run.submit("-n 10");
+            int first = run.submit("-n 3");
+            int second = run.submit("-n 4");
+
+            assertThat(run.scheduler.describeWait(running)).isEmpty();
+            assertThat(run.scheduler.describeWait(first).orElseThrow())
+                    .endsWith(" is waiting for slots for 3 ranks: 2 of 12 are free, with 1 running");
+            assertThat(run.scheduler.describeWait(second).isPresent()).isEqualTo(policy == SlotScheduler.Policy.KEPT);
+        }
+    }
+
+    @Test
     void slotsComeInWholeCoresAndBesideTheirGpu() {
         Run run = new Run(SlotScheduler.Policy.TASKS);
         List.of("-host a -n 1", "-host a -n 1 --cpus-per-rank 2", "-host b -n 2 -gpus-per-proc 1")
