@@ -35,16 +35,16 @@ record Program(int number, List<List<Step>> ranks, OnSignal onSignal) {
     }
 
     /** Makes a program and those that it spawns, and adds them to the list by number. */
-    static Program draw(Random random, int size, boolean maySpawn, List<Program> all) {
+    static Program draw(Random random, int size, boolean maySpawn, boolean wordy, List<Program> all) {
         Program program = new Program(all.size(), new ArrayList<>(), OnSignal.values()[random.nextInt(3)]);
         all.add(program);
         boolean barrier = random.nextInt(3) == 0;
-        int writes = random.nextInt(4) == 0 ? 12 : 3;
+        int writes = wordy ? 6 : random.nextInt(4) == 0 ? 12 : 3;
         for (int rank = 0; rank < size; rank++) {
             List<Step> steps = new ArrayList<>();
             work(random, steps, writes);
             if (maySpawn && rank == 0 && random.nextInt(8) == 0) {
-                steps.add(new Spawn(draw(random, 1 + random.nextInt(2), false, all)));
+                steps.add(new Spawn(draw(random, 1 + random.nextInt(2), false, wordy, all)));
             }
             if (barrier) {
                 steps.add(new Barrier());

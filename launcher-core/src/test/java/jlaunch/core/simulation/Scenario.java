@@ -85,14 +85,20 @@ record Scenario(
         if (!sweep) {
             features.removeAll(List.of(Feature.RETRY, Feature.FAIL_FAST));
         }
+        // Chance alone would seldom bring much output, a time limit and a reader that outlasts it together.
+        boolean crowded = random.nextInt(6) == 0;
         List<Program> programs = new ArrayList<>();
         List<Program> launches = new ArrayList<>();
         for (int count = sweep ? 1 + random.nextInt(6) : 1; count > 0; count--) {
             int most = Math.min(sweep ? 3 : 6, hosts.size() * slots);
-            launches.add(Program.draw(random, 1 + random.nextInt(most), true, programs));
+            launches.add(Program.draw(random, 1 + random.nextInt(most), true, crowded, programs));
         }
         List<Fault> faults = new ArrayList<>();
-        for (int count = random.nextInt(4); count > 0; count--) {
+        if (crowded) {
+            long millis = random.nextBoolean() ? LONG_MILLIS : SimulatedKernel.NEVER;
+            faults.add(new Fault(Fault.Kind.READER_STALLS, random.nextInt(50), hosts.getFirst(), millis));
+        }
+        for (int count = random.nextInt(crowded ? 2 : 4); count > 0; count--) {
             faults.add(new Fault(
                     pick(random, List.of(Fault.Kind.values())),
                     pick(random, List.of(0, 0, 0, 0, 0, 2000, TIME_LIMIT_MILLIS))

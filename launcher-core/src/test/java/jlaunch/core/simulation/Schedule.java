@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -12,26 +11,14 @@ import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
-import jlaunch.api.Words;
-import jlaunch.control.protocol.Subtree;
-import jlaunch.core.cli.CommandLine;
-import jlaunch.core.cli.Layout;
-import jlaunch.core.cli.Options;
-import jlaunch.core.cli.Requests;
 import jlaunch.core.cli.Typed;
-import jlaunch.core.cluster.ClusterRequest;
 import jlaunch.core.cluster.OwnCluster;
-import jlaunch.core.cluster.Resources;
-import jlaunch.core.cluster.Scheduler;
-import jlaunch.core.cluster.SlotScheduler;
-import jlaunch.core.map.Pool;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
 import jlaunch.core.mode.SingleLaunch;
 import jlaunch.core.plan.KnownPrograms;
 import jlaunch.core.simulation.Scenario.Fault;
 import jlaunch.core.simulation.Scenario.Feature;
-import jlaunch.core.site.Site;
 import jlaunch.core.tasks.SimulatedSweep;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
@@ -105,20 +92,7 @@ final class Schedule implements Mode {
 
     @Override
     public void start() {
-        Options options = CommandLine.parse(Words.of(scenario.options()), Environment.of(Map.of()))
-                .global();
-        Pool pool = new Pool(Optional.empty(), Layout.hosts(options), true, "head", 1);
-        Environment environment = frontend.invocation().environment();
-        Subtree.Way way = Requests.cluster(options, environment, Site.NONE, "/jlaunch", List.of())
-                .way()
-                .apply(new ClusterRequest.Start(nodes.name(), "", List.of()));
-        OwnCluster cluster = new OwnCluster(
-                loop,
-                frontend.children(),
-                nodes,
-                new Resources("none", "", pool, nodes, way, environment, List.of()),
-                scenario.isSweep() ? new SlotScheduler(pool, SlotScheduler.Policy.TASKS) : Scheduler.alone(pool),
-                _ -> {});
+        OwnCluster cluster = nodes.open();
         frontend.closeAtEnd(closed -> {
             nodes.runs.values().stream()
                     .flatMap(run -> run.ranks.stream())
@@ -127,7 +101,7 @@ final class Schedule implements Mode {
             cluster.close(closed);
         });
         if (scenario.isSweep()) {
-            startSweep(options, cluster, pool);
+            startSweep(cluster);
         } else {
             String line = scenario.options() + scenario.launches().getFirst().command();
             Mode launch = new SingleLaunch(frontend, Typed.request(line), () -> cluster, new KnownPrograms(loop));
@@ -142,9 +116,9 @@ final class Schedule implements Mode {
         return true;
     }
 
-    private void startSweep(Options options, OwnCluster cluster, Pool pool) {
+    private void startSweep(OwnCluster cluster) {
         List<String> lines = scenario.launches().stream().map(Program::command).toList();
-        sweep = new SimulatedSweep(frontend, options, cluster, pool, lines, () -> {
+        sweep = new SimulatedSweep(frontend, nodes.options, cluster, nodes.pool, lines, () -> {
             kernel.blockUntil(kernel.millis() + random.nextInt(20));
             if (scenario.faults().stream()
                     .anyMatch(fault -> fault.kind() == Fault.Kind.LOG_FAILS && fault.at() <= kernel.millis())) {

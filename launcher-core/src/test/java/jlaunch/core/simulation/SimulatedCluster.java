@@ -8,11 +8,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
+import jlaunch.api.Environment;
 import jlaunch.api.ProxyLauncher;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.StartCommand;
+import jlaunch.api.Words;
 import jlaunch.control.Version;
 import jlaunch.control.fleet.Outreach;
 import jlaunch.control.protocol.FabricReport;
@@ -21,6 +24,18 @@ import jlaunch.control.protocol.Subtree;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.control.wire.Channel;
 import jlaunch.control.wire.Secret;
+import jlaunch.core.cli.CommandLine;
+import jlaunch.core.cli.Layout;
+import jlaunch.core.cli.Options;
+import jlaunch.core.cli.Requests;
+import jlaunch.core.cluster.ClusterRequest;
+import jlaunch.core.cluster.OwnCluster;
+import jlaunch.core.cluster.Resources;
+import jlaunch.core.cluster.Scheduler;
+import jlaunch.core.cluster.SlotScheduler;
+import jlaunch.core.map.Pool;
+import jlaunch.core.site.Site;
+import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Signals;
 
@@ -44,6 +59,9 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
     final Map<Integer, Run> runs = new LinkedHashMap<>();
     final List<Login> logins = new ArrayList<>();
 
+    final Options options;
+    final Pool pool;
+
     private final EventLoop loop;
     private final SimulatedKernel kernel;
     private final Random random;
@@ -57,7 +75,25 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
         this.kernel = kernel;
         this.random = random;
         this.scenario = scenario;
+        options = CommandLine.parse(Words.of(scenario.options()), Environment.of(Map.of()))
+                .global();
+        pool = new Pool(Optional.empty(), Layout.hosts(options), true, "head", 1);
         scenario.hosts().forEach(host -> nodes.put(host, new SimulatedNode(this, kernel, host)));
+    }
+
+    /** The real cluster on top of this one. */
+    OwnCluster open() {
+        Environment environment = Environment.of(Map.of());
+        Subtree.Way way = Requests.cluster(options, environment, Site.NONE, "/jlaunch", List.of())
+                .way()
+                .apply(new ClusterRequest.Start(name(), "", List.of()));
+        return new OwnCluster(
+                loop,
+                new Children(loop, false),
+                this,
+                new Resources("none", "", pool, this, way, environment, List.of()),
+                scenario.isSweep() ? new SlotScheduler(pool, SlotScheduler.Policy.TASKS) : Scheduler.alone(pool),
+                _ -> {});
     }
 
     SimulatedNode node(String host) {
@@ -151,7 +187,8 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
         loop.post(() -> started.accept(running));
         int port = Integer.parseInt(command.arguments().getFirst());
         if (running.start != Start.MUTE) {
-            kernel.postAfter(random.nextInt(30), loop, () -> callBack(node, port, running));
+            kernel.postAfter(
+                    random.nextInt(random.nextInt(4) == 0 ? 400 : 30), loop, () -> callBack(node, port, running));
         }
     }
 

@@ -78,6 +78,12 @@ public final class SimulatedKernel implements Kernel {
         after(millis, () -> loop.post(action));
     }
 
+    /** Runs a loop of this kernel for a while. */
+    public void run(EventLoop loop, long millis) {
+        loop.after(millis, loop::stop);
+        loop.run();
+    }
+
     /** Keeps the launcher from running for a while, as a loaded machine does. */
     public void suspend(long millis) {
         suspendedUntil = Math.max(suspendedUntil, now + millis * MILLI);
