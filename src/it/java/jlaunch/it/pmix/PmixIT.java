@@ -101,6 +101,35 @@ class PmixIT {
         assertThat(result.lines()).hasSize(2).allMatch(line -> line.matches("rank [01] of 2 sum 1 .*"));
     }
 
+    /** Open MPI's launcher also ends with 0 here. */
+    @Test
+    void survivorsShrinkAndGoOnUnderUlfm() {
+        Path survive = OPEN_MPI_5.compile("mpi/survive.c");
+        Result result = Site.SSH.run(
+                "jlaunch --enable-recovery --mca mpi_ft_enable 1 -n 4 -ppn 2 %1$s; echo $?; jlaunch -n 3 %1$s; echo $?"
+                        .formatted(survive));
+
+        assertThat(result.lines())
+                .as("%s", result)
+                .containsExactlyInAnyOrder(
+                        "rank 0 of 4: 3 left, sum 5",
+                        "rank 2 of 4: 3 left, sum 5",
+                        "rank 3 of 4: 3 left, sum 5",
+                        "0",
+                        "137");
+        assertThat(result.stderr()).contains("jlaunch: rank 1 on node1 was killed by SIGKILL; the others go on\n");
+    }
+
+    @Test
+    void underUlfmAJobWithNoSurvivorOrWithAnErrorStillFails() {
+        Result result = LOCAL.run("""
+                jlaunch --enable-recovery --mca mpi_ft_enable 1 -n 2 sh -c 'kill -KILL $$'; echo $?
+                jlaunch --enable-recovery --mca mpi_ft_enable 1 -n 1 true : -n 1 sh -c 'exit 3'; echo $?
+                """);
+
+        assertThat(result.lines()).containsExactly("137", "3");
+    }
+
     /** Flux's client takes no other answer than 1.1. MPICH's sessions, also behind a script, need 1.2. */
     @Test
     void onlyMpichsClientIsOfferedPmi12() {

@@ -40,11 +40,10 @@ public final class TopologyFile {
      * The path of the file as this libhwloc writes it; nothing if it cannot, and ranks discover for themselves. Blocks,
      * so call it off the loop.
      *
-     * @param plugins whether hwloc's plug-ins take part, which know GPUs
      * @param libraryPath the ranks' {@code LD_LIBRARY_PATH}, or empty
      */
-    public Optional<String> path(String library, boolean plugins, String libraryPath) {
-        String state = library + plugins + Self.affinity() + Proc.text("/sys/devices/system/cpu/online");
+    public Optional<String> path(String library, String libraryPath) {
+        String state = library + Self.affinity() + Proc.text("/sys/devices/system/cpu/online");
         CompletableFuture<Optional<String>> mine = new CompletableFuture<>();
         CompletableFuture<Optional<String>> earlier = paths.putIfAbsent(state, mine);
         if (earlier != null) {
@@ -53,9 +52,7 @@ public final class TopologyFile {
         Map<String, String> variables = new HashMap<>();
         variables.put(
                 "LD_LIBRARY_PATH", new File(library).getParent() + (libraryPath.isEmpty() ? "" : ":" + libraryPath));
-        if (!plugins) {
-            variables.put("HWLOC_PLUGINS_PATH", "/nonexistent");
-        }
+        variables.put("HWLOC_PLUGINS_PATH", "/nonexistent"); // They are for GPUs. Adapters are found without them.
         loop.post(() -> discover(library, variables, mine));
         return mine.join();
     }

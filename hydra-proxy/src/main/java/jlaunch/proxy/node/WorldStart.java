@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
-import jlaunch.api.ByteText;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.binding.LocalRanks;
@@ -21,7 +20,6 @@ import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.control.protocol.RankLimits;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
-import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
 import jlaunch.proxy.pmix.PmixWorld;
@@ -168,7 +166,7 @@ final class WorldStart {
         }
         RankLimits limits =
                 job.housekeeping.inheritance.of(spec, spec.apps().getFirst()).limits();
-        Map<String, String> settings = settings();
+        Map<String, String> settings = new JobPaths(job.housekeeping, job.id, spec).settings(setup);
         Map<Integer, RankStarter> starters = new LinkedHashMap<>();
         List<Environment> shared = new ArrayList<>();
         for (int rank : ranks) {
@@ -200,37 +198,6 @@ final class WorldStart {
             notices.add(new Event.Notice(job.id, rank + ": " + placement.describe(local), Event.Notice.Kind.REPORT));
         }
         return notices;
-    }
-
-    private Map<String, String> settings() {
-        String directory = job.housekeeping.scratch.files(job.id);
-        setup.files().forEach((name, content) -> {
-            job.housekeeping.scratch.make(directory);
-            int fd = Fd.open(directory + "/" + name, Fd.O_WRONLY | Fd.O_CREAT | Fd.O_TRUNC);
-            byte[] bytes = ByteText.encode(content);
-            int result = fd < 0 ? fd : Fd.writeFully(fd, bytes, 0, bytes.length);
-            Fd.close(fd);
-            if (result < 0) {
-                throw LaunchException.system("cannot write " + directory + "/" + name + ": " + Errno.text(-result));
-            }
-        });
-        Map<String, String> settings = new LinkedHashMap<>(setup.settings());
-        settings.replaceAll((_, value) -> value.replace(NodeSetup.PRIVATE_DIRECTORY, directory)
-                .replace(NodeSetup.SHARED_MEMORY, job.housekeeping.scratch.memory(job.id)));
-        String topology = settings.getOrDefault("HWLOC_XMLFILE", "");
-        if (topology.startsWith(NodeSetup.TOPOLOGY_BY)) {
-            job.housekeeping
-                    .topology
-                    .path(
-                            topology.substring(NodeSetup.TOPOLOGY_BY.length()),
-                            false,
-                            spec.variablesOf(spec.apps().getFirst())
-                                    .get("LD_LIBRARY_PATH")
-                                    .orElse(""))
-                    .ifPresentOrElse(
-                            path -> settings.put("HWLOC_XMLFILE", path), () -> settings.remove("HWLOC_XMLFILE"));
-        }
-        return settings;
     }
 
     private void announce(Prepared prepared) {

@@ -9,6 +9,7 @@ import jlaunch.api.LaunchException;
 import jlaunch.control.binding.Binder;
 import jlaunch.control.binding.Binding;
 import jlaunch.control.binding.BindingSpec;
+import jlaunch.control.binding.CpuList;
 import jlaunch.control.binding.LocalRanks;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.SlotShare;
@@ -60,13 +61,9 @@ public final class Placement {
         return own.isEmpty() ? "" : machine.topology().locality(own);
     }
 
-    /** As "0,1,8". Empty for a rank that is not bound. */
+    /** As "0-3,8". Empty for a rank that is not bound. */
     public String cpuList(int localRank) {
-        return String.join(
-                ",",
-                bindings.get(localRank).cpus().stream()
-                        .mapToObj(Integer::toString)
-                        .toList());
+        return CpuList.format(bindings.get(localRank).cpus());
     }
 
     public String describe(int localRank) {

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import jlaunch.api.Words;
 
 /** Sets of CPUs or NUMA nodes, and the kernel's notation for one: {@code 0-3,8}. Hydra's {@code +} also separates. */
-final class CpuList {
+public final class CpuList {
     /** The most CPUs that a kernel is built for. */
     static final int MAX_CPUS = 8192;
 
@@ -28,7 +28,7 @@ final class CpuList {
         return set;
     }
 
-    static String format(BitSet set) {
+    public static String format(BitSet set) {
         StringJoiner text = new StringJoiner(",");
         for (int first = set.nextSetBit(0); first >= 0; ) {
             int end = set.nextClearBit(first);

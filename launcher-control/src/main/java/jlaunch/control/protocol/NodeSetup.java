@@ -1,5 +1,6 @@
 package jlaunch.control.protocol;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.wire.Decoder;
@@ -9,28 +10,25 @@ import jlaunch.control.wire.Encoder;
  * The part of a world that differs between its nodes.
  *
  * @param settings variables that jlaunch fills in where the ranks would have none
- * @param files by name, what to write into the node's {@link #PRIVATE_DIRECTORY}
+ * @param paths more of those, whose values the node gives
  */
 public record NodeSetup(
-        Map<String, String> settings, Map<String, String> files, NodeShare share, RankIdentity identity) {
-
-    /** In a setting's value, stands for a directory on the node that lasts as long as the job. */
-    public static final String PRIVATE_DIRECTORY = "<private directory>";
-
-    /** Likewise in shared memory. It exists once a rank has called the PMIx server. */
-    public static final String SHARED_MEMORY = "<private shared memory>";
-
-    /** Followed by the path of a libhwloc, a value that stands for a file with the node's topology. */
-    public static final String TOPOLOGY_BY = "<topology> by ";
+        Map<String, String> settings, Map<String, NodePath> paths, NodeShare share, RankIdentity identity) {
 
     public static final NodeSetup NONE = new NodeSetup(Map.of(), Map.of(), NodeShare.WHOLE, RankIdentity.NONE);
 
     public void write(Encoder out) {
-        share.write(out.map(settings).map(files));
+        out.map(settings).list(paths.entrySet(), (path, to) -> path.getValue().write(to.string(path.getKey())));
+        share.write(out);
         identity.write(out);
     }
 
     public static NodeSetup read(Decoder in) {
-        return new NodeSetup(in.map(), in.map(), NodeShare.read(in), RankIdentity.read(in));
+        Map<String, String> settings = in.map();
+        Map<String, NodePath> paths = new LinkedHashMap<>();
+        for (Map.Entry<String, NodePath> path : in.list(from -> Map.entry(from.string(), NodePath.read(from)))) {
+            paths.put(path.getKey(), path.getValue());
+        }
+        return new NodeSetup(settings, paths, NodeShare.read(in), RankIdentity.read(in));
     }
 }

@@ -56,9 +56,7 @@ public record WorldSpec(
             boolean insisted,
             boolean tolerant,
             int firstGlobalRank) {
-        public Pmix(boolean offered, boolean expected, String library, boolean insisted) {
-            this(offered, expected, library, insisted, false, 0);
-        }
+        public static final Pmix NONE = new Pmix(false, false, "", false, false, 0);
     }
 
     /**

@@ -37,7 +37,7 @@ public final class Worlds {
                 Map.of("PMI_process_mapping", map.pmiMapping(false).orElseThrow()),
                 40,
                 Optional.empty(),
-                new WorldSpec.Pmix(false, false, "", false),
+                WorldSpec.Pmix.NONE,
                 new WorldSpec.Streams(0, false, 1 << 16, true, false, true));
     }
 }

@@ -10,7 +10,7 @@ import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.control.binding.Dialect;
 import jlaunch.control.protocol.Fabric;
-import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.NodePath;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
 
 /** Open MPI. It speaks PMIx, and picks one of its {@linkplain OpenMpiDriver drivers} by priority and parameters. */
@@ -165,7 +165,7 @@ final class OpenMpi extends MpiFamily {
         for (String user : List.of("btl_vader", "btl_sm", "osc_sm", "osc_rdma")) {
             variables.set(
                     MCA + user + "_backing_directory",
-                    NodeSetup.SHARED_MEMORY,
+                    new NodePath.SharedMemory(),
                     "Open MPI's shared memory goes with the job, also after a crash");
         }
     }

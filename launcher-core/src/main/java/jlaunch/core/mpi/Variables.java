@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.Environment;
+import jlaunch.control.protocol.NodePath;
 import jlaunch.core.mpi.Installation.Parameter;
 
 /**
@@ -63,6 +64,13 @@ public final class Variables {
         }
         if (!isGiven(name)) {
             added.putIfAbsent(name, new Setting(name, value, reason));
+        }
+    }
+
+    /** Likewise, to a path that each node gives. */
+    public void set(String name, NodePath path, String reason) {
+        if (!isGiven(name)) {
+            added.putIfAbsent(name, new Setting(name, path, reason));
         }
     }
 

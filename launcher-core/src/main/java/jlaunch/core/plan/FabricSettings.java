@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.protocol.Fabric;
-import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.NodePath;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricPlan;
@@ -42,8 +42,9 @@ final class FabricSettings implements SettingSource {
             }
             if (planned.addresses().isPresent()) {
                 AddressFile file = planned.addresses().get().file();
-                settings.supply(node, file.name(), planned.addresses().get().text());
-                settings.set(node, file.variable(), NodeSetup.PRIVATE_DIRECTORY, file.reason());
+                NodePath directory = new NodePath.DirectoryWith(
+                        file.name(), planned.addresses().get().text());
+                settings.edit(node, variables -> variables.set(file.variable(), directory, file.reason()));
             }
         }
     }

@@ -19,6 +19,9 @@ import jlaunch.platform.linux.Self;
 
 /** Turns a request and the nodes that it was granted into a plan. One planner serves a job and all that it spawns. */
 public final class Planner {
+    /** Turns on Open MPI's user-level fault mitigation. Ranks that have it, and are not cleaned up, hear of failures. */
+    public static final String FAULT_TOLERANCE = "OMPI_MCA_mpi_ft_enable";
+
     /** In order: the first to set a variable wins. */
     private static final List<SettingSource> SOURCES = List.of(
             new FabricSettings(),
@@ -47,6 +50,7 @@ public final class Planner {
     public record Wiring(boolean stdinLendable, boolean merged, boolean shared) {}
 
     private final String jobKey = HexFormat.of().formatHex(Self.randomBytes(16));
+    private int ranksPlanned;
 
     /** The library of the first program that shows one. Programs are looked at on this machine. */
     public static MpiLibrary detect(LaunchRequest request) {
@@ -104,8 +108,9 @@ public final class Planner {
                 preset,
                 universe(request, mpi, grant),
                 origin.map(Origin::parent),
-                pmix(mpi, user),
+                pmix(request, mpi, user),
                 streams(request, mpi, grant, number, wiring));
+        ranksPlanned += world.map().size();
         return new LaunchPlan(world, grant, mpi, settings);
     }
 
@@ -121,10 +126,13 @@ public final class Planner {
         return asked != 0 ? asked : Math.max(grant.map().ranks().size(), grant.slots());
     }
 
-    private static WorldSpec.Pmix pmix(MpiLibrary mpi, Environment user) {
+    private WorldSpec.Pmix pmix(LaunchRequest request, MpiLibrary mpi, Environment user) {
         Optional<String> named = user.get("JLAUNCH_PMIX_LIBRARY");
         String library = named.orElse(mpi.installation().pmix().orElse(""));
-        return new WorldSpec.Pmix(mpi.maySpeakPmix(), mpi.speaksPmix(), library, named.isPresent());
+        boolean tolerant = !request.supervision().cleanUp()
+                && List.of("1", "true").contains(user.get(FAULT_TOLERANCE).orElse(""));
+        return new WorldSpec.Pmix(
+                mpi.maySpeakPmix(), mpi.speaksPmix(), library, named.isPresent(), tolerant, ranksPlanned);
     }
 
     private static WorldSpec.Streams streams(

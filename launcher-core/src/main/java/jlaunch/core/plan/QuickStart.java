@@ -5,8 +5,8 @@ import java.util.Set;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.control.protocol.FabricReport.Port;
+import jlaunch.control.protocol.NodePath;
 import jlaunch.control.protocol.NodeReport;
-import jlaunch.control.protocol.NodeSetup;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.Hardware;
 import jlaunch.core.mpi.MpiFamily;
@@ -74,7 +74,8 @@ final class QuickStart implements SettingSource {
             return;
         }
         facts.mpi().installation().hwloc().ifPresent(hwloc -> {
-            settings.set("HWLOC_XMLFILE", NodeSetup.TOPOLOGY_BY + hwloc, "each node's proxy discovers it once");
+            settings.edit(variables -> variables.set(
+                    "HWLOC_XMLFILE", new NodePath.Topology(hwloc), "each node's proxy discovers it once"));
             settings.set("HWLOC_THISSYSTEM", "1", "that file describes this very machine");
             settings.set(
                     "HWLOC_PLUGINS_PATH", "/nonexistent", "no node has a GPU, so hwloc's plug-ins would find nothing");

@@ -19,7 +19,6 @@ public final class Settings {
     private final MpiLibrary mpi;
     private final Map<String, Setting> everywhere = new LinkedHashMap<>();
     private final Map<Integer, Map<String, Setting>> byNode = new HashMap<>();
-    private final Map<Integer, Map<String, String>> files = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private Steering steering;
@@ -85,11 +84,6 @@ public final class Settings {
         steering = chosen;
     }
 
-    /** Has a file written into the node's {@link jlaunch.control.protocol.NodeSetup#PRIVATE_DIRECTORY}. */
-    public void supply(int node, String name, String content) {
-        files.computeIfAbsent(node, _ -> new LinkedHashMap<>()).put(name, content);
-    }
-
     /** A line to print before the job starts. */
     public void warn(String warning) {
         warnings.add(warning);
@@ -108,10 +102,6 @@ public final class Settings {
         Map<String, Setting> all = new LinkedHashMap<>(everywhere);
         all.putAll(byNode.getOrDefault(node, Map.of()));
         return all;
-    }
-
-    Map<String, String> filesOn(int node) {
-        return files.getOrDefault(node, Map.of());
     }
 
     public List<String> warnings() {

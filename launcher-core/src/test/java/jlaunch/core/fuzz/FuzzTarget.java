@@ -132,7 +132,7 @@ public enum FuzzTarget {
                 Map.of(),
                 2,
                 Optional.of(new WorldSpec.Parent("parent", 0)),
-                new WorldSpec.Pmix(false, false, "", false),
+                WorldSpec.Pmix.NONE,
                 new WorldSpec.Streams(0, false, 4096, true, false, false));
     }
 
