@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
@@ -21,13 +23,25 @@ import jlaunch.platform.io.Invocation;
 
 /** The adapters: those built in, and those in jars under {@code plugins/} and the folders of {@code JLAUNCH_PLUGINS}. */
 public final class Plugins {
-    private final List<URL> jars = new ArrayList<>();
+    /** By the list of folders. They are read once, before the event loop runs, because a plan on it asks again. */
+    private static final Map<String, Found> FOUND = new ConcurrentHashMap<>();
+
+    private final List<URL> jars;
     private final ClassLoader loader;
     private List<ProxyLauncher> launchers = List.of();
+
+    private record Found(List<URL> jars, ClassLoader loader) {}
 
     public Plugins(Environment environment) {
         String folders = Invocation.installation() + "/plugins:"
                 + environment.get("JLAUNCH_PLUGINS").orElse("");
+        Found found = FOUND.computeIfAbsent(folders, Plugins::search);
+        jars = found.jars;
+        loader = found.loader;
+    }
+
+    private static Found search(String folders) {
+        List<URL> jars = new ArrayList<>();
         for (String folder : Splitter.on(':').omitEmptyStrings().split(folders)) {
             File[] files = new File(folder).listFiles((_, name) -> name.endsWith(".jar"));
             if (files != null) {
@@ -38,7 +52,7 @@ public final class Plugins {
             }
         }
         ClassLoader builtIn = Plugins.class.getClassLoader();
-        loader = jars.isEmpty() ? builtIn : new URLClassLoader(jars.toArray(new URL[0]), builtIn);
+        return new Found(jars, jars.isEmpty() ? builtIn : new URLClassLoader(jars.toArray(new URL[0]), builtIn));
     }
 
     /** In the order in which they are asked. */
