@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jlaunch.control.protocol.Event;
+import jlaunch.platform.io.HeapTrimmer;
 
 /** Merges the fence entries of a range of nodes into one. A relaying proxy does so for its branch, a job for all. */
 public final class FenceGather {
@@ -25,10 +26,12 @@ public final class FenceGather {
         Partial partial = open.computeIfAbsent(key, _ -> new Partial(entry.job()));
         partial.entered += entry.entered();
         partial.data.add(entry.data());
+        partial.bytes += entry.data().length;
         if (partial.entered < Fleet.indexOf(entry.nodes(), endNode) - Fleet.indexOf(entry.nodes(), firstNode)) {
             return Optional.empty();
         }
         open.remove(key);
+        HeapTrimmer.makeRoom(partial.bytes);
         return Optional.of(new Event.FenceIn(
                 entry.job(),
                 entry.key(),
@@ -45,6 +48,7 @@ public final class FenceGather {
     private static final class Partial {
         final int job;
         final List<byte[]> data = new ArrayList<>();
+        long bytes;
         int entered;
 
         Partial(int job) {

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import jlaunch.api.ByteText;
+import jlaunch.platform.io.HeapTrimmer;
 
 /** Writes the control protocol's values: numbers seven bits a byte, and everything else behind its length. */
 public final class Encoder {
@@ -82,6 +83,7 @@ public final class Encoder {
 
     private void reserve(int more) {
         if (buffer.length - size < more) {
+            HeapTrimmer.makeRoom(more);
             buffer = Arrays.copyOf(buffer, Math.max(2 * buffer.length, size + more));
         }
     }

@@ -8,8 +8,17 @@ package jlaunch.platform.io;
 public final class HeapTrimmer implements Runnable {
     private static final long LEAST_LIMIT = 64 << 20;
 
+    private static final long LARGE_ARRAY = 16 << 20;
+
     private final Runtime runtime = Runtime.getRuntime();
     private long limit = LEAST_LIMIT;
+
+    /** Call it before making an array that may be large, so that it takes the place of garbage and not of new memory. */
+    public static void makeRoom(long bytes) {
+        if (bytes >= LARGE_ARRAY) {
+            System.gc();
+        }
+    }
 
     @Override
     public void run() {
