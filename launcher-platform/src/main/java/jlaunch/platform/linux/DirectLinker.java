@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,13 @@ final class DirectLinker implements Linkage {
 
     private static final int STACK_ALIGNMENT = 16;
 
+    /** In the order of their numbers in machine code. Reading the JDK's constants for them would take a millisecond. */
+    private static final List<String> REGISTERS =
+            List.of("rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11");
+
     private final Class<?> architecture = Class.forName(ABI + ".x64.X86_64Architecture");
-    private final Class<?> registers = Class.forName(ABI + ".x64.X86_64Architecture$Regs");
+    private final Class<?> storage = Class.forName(ABI + ".VMStorage");
+    private final Method register = architecture.getDeclaredMethod("integerRegister", int.class, String.class);
     private final Class<?> secrets = Class.forName("jdk.internal.access.SharedSecrets");
     private final Object[] result = registers("rax");
     private final Object[] arguments = arguments();
@@ -152,11 +158,12 @@ final class DirectLinker implements Linkage {
     }
 
     private Object[] registers(String... names) throws ReflectiveOperationException {
-        Object[] storage = (Object[]) Array.newInstance(Class.forName(ABI + ".VMStorage"), names.length);
+        register.setAccessible(true);
+        Object[] all = (Object[]) Array.newInstance(storage, names.length);
         for (int i = 0; i < names.length; i++) {
-            storage[i] = constant(registers, names[i]);
+            all[i] = register.invoke(null, REGISTERS.indexOf(names[i]), names[i]);
         }
-        return storage;
+        return all;
     }
 
     private static Object constant(Class<?> type, String name) throws ReflectiveOperationException {
