@@ -1,5 +1,6 @@
 package jlaunch.core.plan;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static jlaunch.control.protocol.FabricReport.PortState.ACTIVE;
 import static jlaunch.core.fabric.Cluster.adapter;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,15 +11,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import jlaunch.api.Environment;
 import jlaunch.api.TaskShape;
+import jlaunch.api.Words;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.Reservation;
+import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.RankIdentity;
 import jlaunch.control.protocol.RankMap;
+import jlaunch.control.protocol.Subtree;
+import jlaunch.core.cli.CommandLine;
+import jlaunch.core.cli.Options;
+import jlaunch.core.cli.Requests;
 import jlaunch.core.cli.Typed;
+import jlaunch.core.cluster.ClusterRequest;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.fabric.Cluster;
 import jlaunch.core.map.ProcessMap;
@@ -28,7 +37,10 @@ import jlaunch.core.mpi.Layer;
 import jlaunch.core.mpi.MpiFamilies;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.core.site.Site;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The settings of a launch of two ranks on each of some nodes. */
 class PlannerTest {
@@ -55,6 +67,15 @@ class PlannerTest {
 
     /** Those of the first node. */
     private Map<String, String> settings(String options, FabricReport... nodes) {
+        Map<String, String> values = new TreeMap<>();
+        plan(Typed.request(options + " app"), nodes)
+                .settings()
+                .on(0)
+                .forEach(setting -> values.put(setting.name(), setting.value()));
+        return values;
+    }
+
+    private LaunchPlan plan(LaunchRequest request, FabricReport... nodes) {
         NodeShare share = new NodeShare(Reservation.NONE, List.of(), List.of(), job.orElse(TaskShape.PLAIN));
         RankMap.Builder ranks = new RankMap.Builder();
         List<Grant.Member> members = new ArrayList<>();
@@ -76,17 +97,30 @@ class PlannerTest {
                 RankIdentity.NONE,
                 2 * nodes.length,
                 nodes.length);
-        LaunchPlan plan = new Planner()
-                .plan(
-                        Typed.request(options + " app"),
-                        mpi,
-                        grant,
-                        0,
-                        Optional.empty(),
-                        new Planner.Wiring(false, false, false));
-        Map<String, String> values = new TreeMap<>();
-        plan.settings().on(0).forEach(setting -> values.put(setting.name(), setting.value()));
-        return values;
+        return new Planner().plan(request, mpi, grant, 0, Optional.empty(), new Planner.Wiring(false, false, false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-genvexcl TOKEN", "-genvlist PASSED", "-genvnone -x PASSED"})
+    void anExcludedValueIsInNoMessageForAProxyOrARelay(String options) {
+        Map<String, String> variables = Map.of("PASSED", "public-value", "TOKEN", "private-value");
+        Environment environment = Environment.of(variables);
+        LaunchRequest request = Typed.request(options + " app", variables);
+        Options typed =
+                CommandLine.parse(Words.of(options + " app"), environment).global();
+        Subtree.Way way = Requests.cluster(typed, environment, Site.NONE, "/jlaunch", List.of())
+                .way()
+                .apply(new ClusterRequest.Start("ssh", "", List.of()));
+        Subtree all = new Subtree(0, List.of("n0", "n1"), Map.of(), Map.of(), environment, way);
+
+        assertThat(new Command.Start(1, plan(request, MELLANOX).world()).encode())
+                .asString(ISO_8859_1)
+                .contains("public-value")
+                .doesNotContain("private-value");
+        assertThat(new Command.Adopt(all.part(1, 2, ""), false).encode())
+                .asString(ISO_8859_1)
+                .doesNotContain("private-value");
+        assertThat(all.environment().get("TOKEN")).as("for the local ssh").contains("private-value");
     }
 
     @Test
