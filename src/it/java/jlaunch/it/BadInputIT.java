@@ -22,8 +22,7 @@ class BadInputIT {
         jlaunch -n 2 -stdin 2                                         | last rank is 1
         jlaunch -bind-to cores                                        | is not one of none, hwthread, core
         jlaunch -outfile-pattern missing/%r                           | cannot write missing/0
-        HYDRA_ENV=none jlaunch                                        | HYDRA_ENV is not supported
-        HYDRA_CONFIG_FILE=f jlaunch                                   | HYDRA_CONFIG_FILE is not supported
+        I_MPI_GTOOL=gdb jlaunch                                       | I_MPI_GTOOL is not supported
         jlaunch -f /dev/zero                                          | limit of 16 MiB
         jlaunch -f .                                                  | Is a directory
         printf 'n1\\na@b@c\\nn2' >f; jlaunch -f f                     | f:2: 'a@b@c'

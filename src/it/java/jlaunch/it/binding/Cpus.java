@@ -5,12 +5,12 @@ import java.util.BitSet;
 import java.util.List;
 
 /** Sets of CPUs in tests. */
-final class Cpus {
+public final class Cpus {
     /**
      * A shell function. {@code describe ROOT SOCKETS NODES CORES} writes the sysfs of a machine with so many NUMA nodes a
      * socket and cores a node. Core n has CPUs 2n and 2n+1, as in hwloc's synthetic machines.
      */
-    static final String DESCRIBE = """
+    public static final String DESCRIBE = """
             describe() {
               local system=$1/sys/devices/system all=$(($2 * $3 * $4)) core socket=$((2 * $3 * $4)) node=$((2 * $4))
               mkdir -p $(seq -f "$system/cpu/cpu%g/topology" 0 2 $((2 * all - 1))) $(seq -f "$system/node/node%g" 0 $(($2 * $3 - 1)))

@@ -6,6 +6,7 @@ import jlaunch.it.Hello;
 import jlaunch.it.MpiLibrary;
 import jlaunch.it.Result;
 import jlaunch.it.Site;
+import jlaunch.it.Stage;
 import org.junit.jupiter.api.Test;
 
 /** Other launchers' command lines, with their own libraries, run through the links mpiexec and mpirun. */
@@ -44,18 +45,20 @@ class DropInIT {
                         mpirun --allow-run-as-root --oversubscribe -H node1:2,node2:2 --map-by ppr:2:node -np 3 \\
                           --bind-to none --mca pml ob1 --mca btl self,sm,tcp $app | sort
                         """).lines()).isEqualTo(Hello.onNodes(2, 1));
+        // For Open MPI, -N counts for each program anew.
         assertThat(run(MpiLibrary.OPEN_MPI_5, """
                         printf 'node1 slots=4\\nnode2 slots=4\\n' >hosts
                         echo 'echo $(hostname) $A$B $OMPI_MCA_pml $OMPI_COMM_WORLD_LOCAL_RANK/$OMPI_COMM_WORLD_SIZE' >wrapper
                         printf -- '-np 1 sh wrapper\\n-np 1 -x B=3 sh wrapper\\n' >apps
                         A=1 mpirun --hostfile hosts -N 1 -x A -x B=2 --mca pml ob1 --tag-output --app apps | sort
                         """).lines())
-                .containsExactly("[1,0]<stdout>:node1 12 ob1 0/2", "[1,1]<stdout>:node2 13 ob1 0/2");
+                .containsExactly("[1,0]<stdout>:node1 12 ob1 0/2", "[1,1]<stdout>:node1 13 ob1 1/2");
     }
 
     private static Result run(MpiLibrary library, String script) {
-        return Packages.in(Site.headNode())
-                .after("PATH=$tree/compat:" + library.prefix() + "/bin:$PATH app=" + library.hello())
+        return Site.headNode()
+                .after("PATH=" + Stage.DISTRIBUTION + "/compat:" + library.prefix() + "/bin:$PATH app="
+                        + library.hello())
                 .after("mpirun --version | grep -q '^jlaunch '; mpiexec --version | grep -q '^jlaunch '")
                 .run(script)
                 .succeeded();

@@ -109,12 +109,15 @@ final class OpenMpiConventions extends StandIn {
         MapRequest.Rules rules = asked.rules()
                 .oversubscribing(asked.saysOversubscribe())
                 .withPlacing(version4 ? Placing.SORTED_SLOTS : Placing.SLOTS, cores);
-        return sharingHosts(asked, listed -> sized(listed, cores)).withRules(rules);
+        return sharingHosts(asked, listed -> sized(listed, asked.threadsAsCores(), cores))
+                .withRules(rules);
     }
 
-    private static List<HostEntry> sized(Listed listed, int cores) {
+    private static List<HostEntry> sized(Listed listed, boolean threads, int cores) {
         return HostEntry.oncePerHost(listed.entries()).stream()
-                .map(entry -> entry.hasCount() || listed.source() == Source.LIST ? entry : entry.withOwnSlots(cores))
+                .map(entry -> entry.hasCount() || listed.source() == Source.LIST
+                        ? entry
+                        : entry.withCountedSlots(threads, cores))
                 .toList();
     }
 }

@@ -11,6 +11,7 @@ import jlaunch.api.ResourceManager;
 import jlaunch.control.fleet.Plugins;
 import jlaunch.control.protocol.Subtree;
 import jlaunch.core.map.Pool;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.linux.Self;
 
 /**
@@ -82,8 +83,10 @@ public record Resources(
 
     /** Whether a host's proxy runs in this process. */
     public boolean hasProxyInside(String host) {
+        // No other process could open the /dev/fd/63 of "<(command)".
+        boolean needed = Heritage.own().named() && pool.slots().size() == 1;
         return pool.isLocal(host)
-                && !(launcher.startsOwnHost() && pool.allocation().isPresent());
+                && (needed || !(launcher.startsOwnHost() && pool.allocation().isPresent()));
     }
 
     /** Hosts to start proxies on, numbered from {@code firstNode}. */

@@ -11,6 +11,7 @@ import java.util.function.ToIntFunction;
 import jlaunch.api.HostSlots;
 import jlaunch.api.TaskPlan;
 import jlaunch.control.binding.Inventory;
+import jlaunch.control.binding.Level;
 import jlaunch.control.binding.PerObject;
 
 /**
@@ -20,20 +21,23 @@ import jlaunch.control.binding.PerObject;
  */
 public final class Capacity {
     private final TaskPlan job;
+    private final boolean allocated;
     private final boolean granted;
     private final Map<String, Integer> slots;
     private final Map<String, Inventory> inventories = new HashMap<>();
 
-    /** {@code granted} says that the slots are a scheduler's, and not those of a list. */
-    Capacity(TaskPlan job, boolean granted, Map<String, Integer> slots) {
+    /** The slots are a scheduler's if there is an allocation, and no hosts are listed. */
+    Capacity(TaskPlan job, boolean allocated, boolean listed, Map<String, Integer> slots) {
         this.job = job;
-        this.granted = granted;
+        this.allocated = allocated;
+        granted = allocated && !listed;
         this.slots = slots;
     }
 
     /** Whether a launch's map depends on the hardware. */
     public boolean goesByHardware(MapRequest request) {
         return request.needs().perObject().isPresent()
+                || (!allocated && request.allHosts().stream().anyMatch(HostEntry::isCounted))
                 || (job.needsGpuCounts() && slots.size() > 1 && followsScheduler(request));
     }
 
@@ -67,7 +71,9 @@ public final class Capacity {
     }
 
     /** As {@link Mapper#map}. */
-    ProcessMap map(MapRequest request, List<HostEntry> pool, OptionalInt defaultRanks) {
+    ProcessMap map(MapRequest asked, List<HostEntry> pool, OptionalInt defaultRanks) {
+        MapRequest request =
+                asked.mapHosts(list -> list.stream().map(this::counted).toList());
         Needs needs = request.needs();
         if (needs.perObject().isPresent()) {
             ToIntFunction<String> ranks =
@@ -82,6 +88,14 @@ public final class Capacity {
             return Mapper.map(request, fewer, fit ? defaultRanks : OptionalInt.empty());
         }
         return Mapper.map(request, schedulersLayout(request, defaultRanks).orElse(pool), defaultRanks);
+    }
+
+    private HostEntry counted(HostEntry entry) {
+        Inventory known = entry.isCounted() ? inventories.get(entry.host()) : null;
+        Level level = entry.count() == HostEntry.Count.HOSTS_THREADS ? Level.HWTHREAD : Level.CORE;
+        return known == null
+                ? entry
+                : entry.withSlots(Math.max(1, known.objects().get(level.ordinal())));
     }
 
     private Optional<List<HostEntry>> schedulersLayout(MapRequest request, OptionalInt defaultRanks) {

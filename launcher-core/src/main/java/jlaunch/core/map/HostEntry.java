@@ -31,7 +31,10 @@ public record HostEntry(String host, int slots, Count count, Login login, int mo
         /** Nobody has said, and it is 1. */
         UNSTATED,
         /** It is whatever the host has; in an allocation, what was granted there. */
-        HOSTS_OWN
+        HOSTS_OWN,
+        /** The same, and outside an allocation the host is asked for its cores. */
+        HOSTS_CORES,
+        HOSTS_THREADS
     }
 
     /** An empty user is the caller's own name, and port 0 the usual one. */
@@ -182,6 +185,19 @@ public record HostEntry(String host, int slots, Count count, Login login, int mo
     /** With the slots that an allocation has on the host; outside of one, with so many. */
     public HostEntry withOwnSlots(int otherwise) {
         return new HostEntry(host, otherwise, Count.HOSTS_OWN, login, mostRanks);
+    }
+
+    /** As {@link #withOwnSlots}, where so many are only a guess until the host has been asked. */
+    public HostEntry withCountedSlots(boolean threads, int guess) {
+        return new HostEntry(host, guess, threads ? Count.HOSTS_THREADS : Count.HOSTS_CORES, login, mostRanks);
+    }
+
+    boolean hasOwnSlots() {
+        return count == Count.HOSTS_OWN || isCounted();
+    }
+
+    boolean isCounted() {
+        return count == Count.HOSTS_CORES || count == Count.HOSTS_THREADS;
     }
 
     private HostEntry plus(HostEntry more) {

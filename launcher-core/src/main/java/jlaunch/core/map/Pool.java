@@ -72,7 +72,8 @@ public final class Pool {
         totalSlots = slots.values().stream().reduce(0, Pool::sum);
         capacity = new Capacity(
                 allocation.map(Allocation::tasks).orElse(TaskPlan.PLAIN),
-                allocation.isPresent() && listed.isEmpty(),
+                allocation.isPresent(),
+                !listed.isEmpty(),
                 slots);
     }
 
@@ -171,7 +172,7 @@ public final class Pool {
         Map<String, HostEntry> listed = new LinkedHashMap<>();
         for (HostEntry entry : HostEntry.oncePerHost(list)) {
             int most = grantedSlots.getOrDefault(entry.host(), entry.slots());
-            listed.put(entry.host(), entry.withSlots(Math.min(entry.slots(), most)));
+            listed.put(entry.host(), most < entry.slots() ? entry.withSlots(most) : entry);
         }
         List<HostEntry> arranged = new ArrayList<>();
         if (placing == MapRequest.Placing.SORTED_SLOTS) {
@@ -236,7 +237,7 @@ public final class Pool {
             if (entry.login().port() != 0) {
                 ports.putIfAbsent(name, entry.login().port());
             }
-            Integer granted = entry.count() == HostEntry.Count.HOSTS_OWN ? grantedSlots.get(name) : null;
+            Integer granted = entry.hasOwnSlots() ? grantedSlots.get(name) : null;
             selected.add((granted == null ? entry : entry.withSlots(granted)).named(name));
         }
         return selected;
