@@ -85,7 +85,12 @@ class FailureIT {
                 done
                 cat said >&2; exit $status
                 """);
-        assertFailed(result, 124, "rank 0 in a barrier", "rank 1 running", "rank 2 not yet initialised");
+        assertFailed(
+                result,
+                124,
+                "rank 0 waiting for the others to start or finish MPI",
+                "rank 1 running",
+                "rank 2 not yet initialised");
     }
 
     @Test

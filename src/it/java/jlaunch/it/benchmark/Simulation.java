@@ -28,6 +28,7 @@ import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.RankEnd;
 import jlaunch.control.wire.Channel;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Secret;
@@ -176,7 +177,7 @@ public final class Simulation {
                         .encode(members.getFirst()));
             } else if (command instanceof Command.FenceOut fence
                     && fence.data().length == wireUpBytes * ranksEach * nodes) {
-                Event end = new Event.Ended(fence.job(), 0, Collections.nCopies(ranksEach, 0));
+                Event end = new Event.Ended(fence.job(), 0, Collections.nCopies(ranksEach, RankEnd.of(0)));
                 members.forEach(node -> channel.send(end.encode(node)));
                 ended += members.size();
             } else if (command instanceof Command.Shutdown) {

@@ -11,6 +11,7 @@ import jlaunch.proxy.helper.Helpers;
 import jlaunch.proxy.helper.TopologyFile;
 import jlaunch.proxy.pmix.PmixHost;
 import jlaunch.proxy.rank.Inheritance;
+import jlaunch.proxy.rank.MemoryGroup;
 import org.jspecify.annotations.Nullable;
 
 /** What a proxy sets up before its first job so that nothing outlives it, and takes down at its end. */
@@ -19,6 +20,7 @@ final class Housekeeping {
     static final String MARK = "JLAUNCH_JOB";
 
     final Scratch scratch;
+    final MemoryGroup memory = MemoryGroup.open();
     final Janitor janitor = new Janitor();
     final Inheritance inheritance;
     final PmixHost pmix;

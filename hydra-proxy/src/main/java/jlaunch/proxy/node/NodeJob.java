@@ -8,11 +8,13 @@ import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.RankEnd;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.Gate;
 import jlaunch.platform.io.SignalTrap;
 import jlaunch.platform.linux.Signals;
+import jlaunch.proxy.inspect.Inspector;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmix.PmixJob;
 import jlaunch.proxy.pmix.PmixWorld;
@@ -118,9 +120,10 @@ final class NodeJob implements Command.ForJob.Handler {
         kill();
     }
 
-    @Override
-    public void survey(Command.Survey command) {
-        inAllWorlds(world -> send(new Event.Standing(id, world.spec().number(), world.phases())));
+    List<Inspector.Target> targets() {
+        return worlds.values().stream()
+                .flatMap(world -> world.targets().stream())
+                .toList();
     }
 
     /** Makes a world known to the PMIx server for as long as the job is on this node. */
@@ -154,9 +157,9 @@ final class NodeJob implements Command.ForJob.Handler {
         node.launcher().accept(event);
     }
 
-    void worldEnded(int number, List<Integer> statuses) {
+    void worldEnded(int number, List<RankEnd> ends) {
         worlds.remove(number);
-        Event ended = new Event.Ended(id, number, statuses);
+        Event ended = new Event.Ended(id, number, ends);
         if (!worlds.isEmpty()) {
             send(ended);
             return;

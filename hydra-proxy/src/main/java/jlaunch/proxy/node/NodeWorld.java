@@ -12,11 +12,14 @@ import java.util.function.Consumer;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.Phase;
+import jlaunch.control.protocol.RankEnd;
+import jlaunch.control.protocol.Standings;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Signals;
 import jlaunch.platform.linux.Spool;
+import jlaunch.proxy.inspect.Inspector;
 import jlaunch.proxy.pmi.Attendance;
 import jlaunch.proxy.pmi.PmiWorld;
 import jlaunch.proxy.pmix.PmixWorld;
@@ -54,7 +57,8 @@ final class NodeWorld implements PmixWorld.Processes {
     private final PmiWorld pmi;
     private final SharedMemoryFiles sharedMemory;
     private final Map<Integer, Rank> ranks = new LinkedHashMap<>();
-    private final Map<Integer, Integer> statuses = new HashMap<>();
+    private final Map<Integer, RankEnd> ends = new HashMap<>();
+    private final long killsAtStart;
     private final Deadline linger;
     private final Deadline patience;
     private final Runnable afterExit = this::advance;
@@ -78,6 +82,7 @@ final class NodeWorld implements PmixWorld.Processes {
         pmi = new PmiWorld(spec, localRanks, attendance, job.uplink);
         sharedMemory = new SharedMemoryFiles(job.node.loop(), job.housekeeping.janitor, spec.name());
         attendance.onFirstInit(sharedMemory::expect);
+        killsAtStart = job.housekeeping.memory.kills();
         linger = new Deadline(job.node.loop());
         patience = new Deadline(job.node.loop());
     }
@@ -115,7 +120,11 @@ final class NodeWorld implements PmixWorld.Processes {
         }
         ranks.put(number, rank);
         openPipes += 2;
-        job.node.children().watch(pid, exit -> job.starting.pass(() -> exited(rank, exit)));
+        long start = job.node.loop().nanoTime();
+        job.node.children().watch(pid, exit -> {
+            long millis = (job.node.loop().nanoTime() - start) / 1_000_000;
+            job.starting.pass(() -> exited(rank, exit, millis));
+        });
         if (stopping) {
             rank.signal(patient ? Signals.TERM : Signals.KILL);
         }
@@ -132,8 +141,8 @@ final class NodeWorld implements PmixWorld.Processes {
 
     @Override
     public OptionalInt status(int number) {
-        Integer status = statuses.get(number);
-        return status == null ? OptionalInt.empty() : OptionalInt.of(status);
+        RankEnd end = ends.get(number);
+        return end == null ? OptionalInt.empty() : OptionalInt.of(end.status());
     }
 
     @Override
@@ -144,10 +153,16 @@ final class NodeWorld implements PmixWorld.Processes {
         }
     }
 
-    List<Phase> phases() {
-        return localRanks.stream()
-                .map(rank -> statuses.containsKey(rank) ? Phase.ENDED : attendance.phase(rank))
-                .toList();
+    List<Inspector.Target> targets() {
+        return localRanks.stream().map(this::target).toList();
+    }
+
+    private Inspector.Target target(int rank) {
+        boolean ended = ends.containsKey(rank);
+        Phase phase = ended ? Phase.ENDED : attendance.phase(rank);
+        return new Inspector.Target(
+                new Standings.Standing(spec.number(), rank, phase, Standings.Activity.NONE, Standings.Stack.NONE),
+                ended ? 0 : pid(rank));
     }
 
     void outputTaken(int number, boolean stderr) {
@@ -194,10 +209,10 @@ final class NodeWorld implements PmixWorld.Processes {
         forEachPipe(OutputPipe::discard);
     }
 
-    private void exited(Rank rank, Children.Exit exit) {
+    private void exited(Rank rank, Children.Exit exit, long wallMillis) {
         int number = rank.number();
         rank.exited();
-        statuses.put(number, exit.status());
+        ends.put(number, new RankEnd(exit.status(), wallMillis, exit.cpuMillis(), exit.peakKib(), exit.peakIsBound()));
         if (exit.signal() == Signals.TERM && !patient && !stopping) {
             // A scheduler's signal gets here ahead of the launcher's word on it.
             patient = true;
@@ -210,12 +225,12 @@ final class NodeWorld implements PmixWorld.Processes {
             job.stdin.close(number);
         }
         boolean alone = spec.map().size() == 1 && spec.parent().isEmpty();
-        boolean last = spec.nodes().size() == 1 && statuses.size() == localRanks.size();
+        boolean last = spec.nodes().size() == 1 && ends.size() == localRanks.size();
         if (stopping) {
             // Whatever it died of, that is no news.
         } else if (exit.status() != 0) {
             hintAtMissedKey();
-            failed(number, exit.status(), exit.describe());
+            failed(number, exit.status(), job.housekeeping.memory.describe(exit, killsAtStart));
         } else if (attendance.isOpen(number) && !alone) {
             failed(number, 1, "exited without calling MPI_Finalize");
         } else if (attendance.inits(number) < fewestInitsReported && !last) {
@@ -238,7 +253,7 @@ final class NodeWorld implements PmixWorld.Processes {
 
     /** Moves on through the stages for as long as nothing is being waited for. */
     private void advance() {
-        if (stage == Stage.RUNNING && statuses.size() == ranks.size()) {
+        if (stage == Stage.RUNNING && ends.size() == ranks.size()) {
             stage = Stage.SAVING;
         }
         if (stage == Stage.SAVING && patient && ranks.values().stream().anyMatch(Rank::hasProcesses)) {
@@ -257,7 +272,7 @@ final class NodeWorld implements PmixWorld.Processes {
             job.worldEnded(
                     spec.number(),
                     localRanks.stream()
-                            .map(rank -> statuses.getOrDefault(rank, -1))
+                            .map(rank -> ends.getOrDefault(rank, RankEnd.NEVER_STARTED))
                             .toList());
         }
     }

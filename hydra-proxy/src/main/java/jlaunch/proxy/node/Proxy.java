@@ -11,7 +11,9 @@ import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.NodeSetup;
+import jlaunch.control.protocol.Standings;
 import jlaunch.platform.linux.Fd;
+import jlaunch.proxy.inspect.Inspector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,7 @@ public final class Proxy implements Command.ForProxy.Handler {
     private final Map<Integer, Integer> lentStdin = new HashMap<>();
     private final FreePorts ports = new FreePorts();
     private @Nullable Housekeeping housekeeping;
+    private @Nullable Inspector inspector;
     private @Nullable Runnable onClosed;
     private boolean closing;
 
@@ -88,6 +91,30 @@ public final class Proxy implements Command.ForProxy.Handler {
         } else {
             job.starting.pass(() -> job.forwarded(command.message(), answer));
         }
+    }
+
+    @Override
+    public void survey(Command.Survey command) {
+        NodeJob job = jobs.get(command.job());
+        List<Inspector.Target> targets = job == null ? List.of() : job.targets();
+        Consumer<List<Standings.Standing>> answer = ranks -> node.launcher()
+                .accept(new Event.Standing(
+                        command.job(), command.number(), new Standings(List.of(node.number()), ranks)));
+        if (command.stacks()) {
+            inspector = inspector == null ? new Inspector(node.loop(), node.children(), node.environment()) : inspector;
+            inspector.inspect(targets, answer);
+        } else {
+            answer.accept(targets.stream().map(Inspector.Target::standing).toList());
+        }
+    }
+
+    @Override
+    public void readCounters(Command.ReadCounters command) {
+        node.loop()
+                .offload(
+                        node.machine()::traffic,
+                        counters -> node.launcher().accept(new Event.Counters(command.job(), counters)),
+                        this::lost);
     }
 
     @Override

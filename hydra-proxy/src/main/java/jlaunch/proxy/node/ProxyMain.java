@@ -12,6 +12,7 @@ import jlaunch.control.fleet.Outreach;
 import jlaunch.control.fleet.Plugins;
 import jlaunch.control.fleet.ProxyArguments;
 import jlaunch.control.fleet.RealOutreach;
+import jlaunch.control.fleet.StandingGather;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.Subtree;
@@ -42,6 +43,7 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
     private final Proxy proxy;
     private @Nullable Fleet fleet;
     private @Nullable FenceGather gather;
+    private @Nullable StandingGather standings;
     private int @Nullable [] addressees;
     private boolean closing;
 
@@ -126,6 +128,7 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
         Subtree subtree = command.subtree().over(environment);
         int end = subtree.firstNode() + subtree.hosts().size();
         gather = new FenceGather(number, end);
+        standings = new StandingGather(loop, merged -> launcher.send(merged.encode(number)));
         Consumer<LaunchException> failed = error -> {
             for (int node = subtree.firstNode(); node < end; node++) {
                 passUp(node, new Event.Lost(error.reason()));
@@ -147,6 +150,8 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
     private void passUp(int node, Event event) {
         if (event instanceof Event.FenceIn entry && gather != null) {
             gather.enter(entry).ifPresent(merged -> launcher.send(merged.encode(number)));
+        } else if (event instanceof Event.Standing answer && standings != null) {
+            standings.add(answer);
         } else {
             launcher.send(event.encode(node));
         }

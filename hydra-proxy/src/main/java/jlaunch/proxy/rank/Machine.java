@@ -12,10 +12,12 @@ import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.Topology;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.Traffic;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Spawn;
 import jlaunch.proxy.fabric.FabricProbe;
+import jlaunch.proxy.fabric.TrafficProbe;
 import org.jspecify.annotations.Nullable;
 
 /** The hardware of a node, or of the tree under a sysroot that describes one. Each part is read once, when first needed. */
@@ -104,5 +106,9 @@ public final class Machine {
     /** Described CPUs are all allowed, and bindings to them are only reported. */
     boolean isDescribed() {
         return !sysroot.isEmpty() && Spawn.exists(sysroot + "/sys/devices/system/cpu/online");
+    }
+
+    public List<Traffic> traffic() {
+        return TrafficProbe.read(sysroot);
     }
 }

@@ -36,6 +36,10 @@ public sealed interface Command {
 
             void forwarded(Forwarded command);
 
+            void survey(Survey command);
+
+            void readCounters(ReadCounters command);
+
             void forJob(ForJob command);
         }
 
@@ -66,8 +70,6 @@ public sealed interface Command {
             void outputTaken(OutputTaken command);
 
             void departed(Departed command);
-
-            void survey(Survey command);
 
             void answer(Answer command);
         }
@@ -113,7 +115,7 @@ public sealed interface Command {
             case 7 -> new Input(job, in.bytes());
             case 8 -> new OutputTaken(job, in.number(), in.number(), in.flag());
             case 9 -> new Departed(job, in.number(), in.number(), in.number(), in.flag());
-            case 10 -> new Survey(job);
+            case 10 -> new Survey(job, in.number(), in.flag());
             case 11 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
             case 12 -> new Forwarded(job, in.number(), in.bytes());
             case 13 -> new Examine();
@@ -121,6 +123,7 @@ public sealed interface Command {
             case 15 -> new Abandon(job);
             case 40 -> new Count(NodeShare.read(in), in.map());
             case 41 -> new FindPort();
+            case 30 -> new ReadCounters(job);
             default -> throw Decoder.malformed();
         };
     }
@@ -321,15 +324,28 @@ public sealed interface Command {
         }
     }
 
-    /** Say where the ranks stand. */
-    record Survey(int job) implements ForJob {
+    /** Read the counters of the node's networks. */
+    record ReadCounters(int job) implements ForProxy {
         @Override
         public void write(Encoder out) {
-            out.number(10);
+            out.number(30);
         }
 
         @Override
-        public void deliver(ForJob.Handler to) {
+        public void deliver(ForProxy.Handler to) {
+            to.readCounters(this);
+        }
+    }
+
+    /** Say where the job's ranks stand, if only that it has none here; with {@code stacks}, look into them. */
+    record Survey(int job, int number, boolean stacks) implements ForProxy {
+        @Override
+        public void write(Encoder out) {
+            out.number(10).number(number).flag(stacks);
+        }
+
+        @Override
+        public void deliver(ForProxy.Handler to) {
             to.survey(this);
         }
     }

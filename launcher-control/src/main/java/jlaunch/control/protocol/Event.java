@@ -53,6 +53,8 @@ public sealed interface Event {
 
             void standing(int node, Standing event);
 
+            void counters(int node, Counters event);
+
             void ask(int node, Ask event);
 
             void answer(int node, Answer event);
@@ -94,9 +96,9 @@ public sealed interface Event {
             case 6 -> new FenceIn(job, in.string(), in.rising(), in.number(1, HostSlots.MAX_HOSTS), in.bytes());
             case 7 -> new Failed(job, in.number(), in.number(), in.number(), in.string(), in.flag(), in.number());
             case 8 -> new Left(job, in.number(), in.number(), in.number());
-            case 9 -> new Ended(job, in.number(), in.list(Decoder::number));
+            case 9 -> new Ended(job, in.number(), in.list(RankEnd::read));
             case 10 -> new Notice(job, in.string(), in.constant(Notice.Kind.values()));
-            case 11 -> new Standing(job, in.number(), in.list(from -> from.constant(Phase.values())));
+            case 11 -> new Standing(job, in.number(), Standings.read(in));
             case 12 -> new Ask(job, in.number(), Call.read(in));
             case 13 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
             case 14 -> new Listening(in.strings(), in.number(1, 65535));
@@ -105,6 +107,7 @@ public sealed interface Event {
             case 17 -> new Exited(job, in.number());
             case 40 -> new Counted(Inventory.read(in));
             case 41 -> new FoundPort(in.number(0, 65535));
+            case 30 -> new Counters(job, in.list(Traffic::read));
             default -> throw Decoder.malformed();
         };
     }
@@ -316,11 +319,15 @@ public sealed interface Event {
         }
     }
 
-    /** Nothing of a world is left on the node, and all of its output has been sent. One status for each rank. */
-    record Ended(int job, int world, List<Integer> statuses) implements OfJob {
+    /** Nothing of a world is left on the node, and all of its output has been sent. One end for each rank. */
+    record Ended(int job, int world, List<RankEnd> ranks) implements OfJob {
+        public List<Integer> statuses() {
+            return ranks.stream().map(RankEnd::status).toList();
+        }
+
         @Override
         public void write(Encoder out) {
-            out.number(9).number(world).list(statuses, (status, to) -> to.number(status));
+            out.number(9).number(world).list(ranks, RankEnd::write);
         }
 
         @Override
@@ -352,11 +359,24 @@ public sealed interface Event {
         }
     }
 
-    /** The answer to {@link Command.Survey}: a phase for each of the node's ranks. */
-    record Standing(int job, int world, List<Phase> phases) implements OfJob {
+    /** The answer to {@link Command.ReadCounters}. */
+    record Counters(int job, List<Traffic> counters) implements OfJob {
         @Override
         public void write(Encoder out) {
-            out.number(11).number(world).list(phases, (phase, to) -> to.number(phase.ordinal()));
+            out.number(30).list(counters, Traffic::write);
+        }
+
+        @Override
+        public void deliver(int node, OfJob.Handler to) {
+            to.counters(node, this);
+        }
+    }
+
+    /** The answer to {@link Command.Survey}, of one node or, from a relay, of several. */
+    record Standing(int job, int survey, Standings standings) implements OfJob {
+        @Override
+        public void write(Encoder out) {
+            standings.write(out.number(11).number(survey));
         }
 
         @Override

@@ -55,7 +55,8 @@ class MessagesTest {
                 new Command.Input(3, DATA),
                 new Command.OutputTaken(3, 1, 2, true),
                 new Command.Departed(3, 1, 2, 4, true),
-                new Command.Survey(3),
+                new Command.Survey(3, 2, true),
+                new Command.ReadCounters(3),
                 new Command.Answer(3, 9, new Call.Result(true, DATA)),
                 new Command.Forwarded(3, 9, new byte[] {1, 2}))) {
             assertThat(Command.decode(command.encode()))
@@ -80,9 +81,23 @@ class MessagesTest {
                 new Event.FenceIn(3, "key", new int[] {1, 2, 5}, 2, DATA),
                 new Event.Failed(3, 1, 2, 139, "cause", true, 4),
                 new Event.Left(3, 1, 2, 4),
-                new Event.Ended(3, 1, List.of(0, -1)),
+                new Event.Ended(3, 1, List.of(new RankEnd(0, 5, 4, 1L << 33, false), RankEnd.NEVER_STARTED)),
                 new Event.Notice(3, "text", Event.Notice.Kind.HINT),
-                new Event.Standing(3, 1, List.of(Phase.IN_BARRIER)),
+                new Event.Standing(
+                        3,
+                        1,
+                        new Standings(
+                                List.of(4, 2),
+                                List.of(
+                                        new Standings.Standing(
+                                                0,
+                                                7,
+                                                Phase.RUNNING,
+                                                new Standings.Activity(812, "running", "0-3", 5, 6, 7),
+                                                new Standings.Stack(List.of("MPI_Recv", "main"), "")),
+                                        new Standings.Standing(
+                                                1, 0, Phase.ENDED, Standings.Activity.NONE, Standings.Stack.NONE)))),
+                new Event.Counters(3, List.of(new Traffic("rxe0:1", Traffic.Kind.FABRIC, 1L << 40, 2, true))),
                 new Event.Ask(3, 9, SPAWN),
                 new Event.Ask(3, 9, new Call.Publish("n", DATA, true)),
                 new Event.Listening(List.of("10.0.0.2", "fd00::2"), 4000),

@@ -21,6 +21,7 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
         HELP,
         PROLOG,
         DOCTOR,
+        INSPECT,
         TASKS,
         DRY_RUN,
         KEEP,
@@ -83,6 +84,14 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
         }
         if (options.has(Option.STRICT) || (options.has(Option.COMPARE_SSH) && !options.has(Option.DOCTOR))) {
             throw LaunchException.input("--strict goes with --prolog, and --compare-ssh with --doctor");
+        }
+        if (options.has(Option.INSPECT)) {
+            for (Options.Given given : options.all()) {
+                if (given.option() != Option.INSPECT && given.option() != Option.DROP_IN) {
+                    throw LaunchException.input(given.spelled() + " does not go with --inspect");
+                }
+            }
+            return Kind.INSPECT;
         }
         if (options.has(Option.DOCTOR)) {
             return Kind.DOCTOR;

@@ -111,8 +111,9 @@ public enum Option {
             FAILURE,
             "--timeout",
             "TIME",
-            "end the job after this time, and say where its ranks stood",
+            "end the job after this time, and show its ranks' call stacks",
             "MPIEXEC_TIMEOUT I_MPI_JOB_TIMEOUT"),
+    STACKS(FAILURE, "--get-stack-traces --report-state-on-timeout", "", "what --timeout does anyway"),
     GRACE(
             FAILURE,
             "--grace",
@@ -199,10 +200,12 @@ public enum Option {
     EXPLAIN(MODES, "--explain", "[json]", "print the plan and start no rank"),
     DOCTOR(MODES, "--doctor", "[json]", "check the nodes' fabrics and limits"),
     COMPARE_SSH(MODES, "--compare-ssh", "", "with --doctor in a batch job: compare with an ssh login"),
+    INSPECT(MODES, "--inspect", "[json]", "show where the ranks of your running launch stand; a PID may follow"),
     PROLOG(MODES, "--prolog", "[ROLE]", "serve a scheduler's hook: check this node, or export a task's variables"),
     STRICT(MODES, "--strict", "", "with --prolog: fail if the node has a problem"),
     VERBOSE(MODES, "-verbose -v", "", "trace the launch", "HYDRA_DEBUG I_MPI_HYDRA_DEBUG"),
     TIMING(MODES, "--timing", "", "show where the launch's time went"),
+    USAGE(MODES, "--usage", "[json]", "show the time, memory and network traffic that the ranks used"),
     HELP(
             MODES,
             "--help -h",
@@ -286,7 +289,9 @@ public enum Option {
 
     /** Whether it is for a whole run of jlaunch, and not for one launch among many. */
     boolean isForTheRun() {
-        return isAboutProxies() || section == MANY || (section == MODES && this != VERBOSE && this != TIMING);
+        return isAboutProxies()
+                || section == MANY
+                || (section == MODES && this != VERBOSE && this != TIMING && this != USAGE);
     }
 
     boolean namesHosts() {

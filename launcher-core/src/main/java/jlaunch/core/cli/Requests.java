@@ -21,6 +21,7 @@ import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.LaunchRequest.UsageFormat;
 import jlaunch.core.site.Site;
 
 /** Reads a command line into requests. All that can be wrong with an option is found here, before anything starts. */
@@ -124,7 +125,12 @@ public final class Requests {
                 options.isOn(Option.PRINT_MAP),
                 options.isOn(Option.EXIT_CODES),
                 options.isOn(Option.VERBOSE),
-                options.isOn(Option.TIMING));
+                options.isOn(Option.TIMING),
+                !options.has(Option.USAGE)
+                        ? UsageFormat.NONE
+                        : Json.isWanted("--usage", options.value(Option.USAGE).orElse(""))
+                                ? UsageFormat.JSON
+                                : UsageFormat.TEXT);
     }
 
     private static int stdinRank(String value) {

@@ -83,6 +83,9 @@ public final class Main {
                 frontend.end(0);
             });
         }
+        if (asked.kind() == ModeLine.Kind.INSPECT) {
+            return frontend.run(new Inspect(frontend, asked));
+        }
         Caller caller = Caller.current(Apps.withoutStale(environment));
         Limit.NOFILE.setSoft(Limit.NOFILE.hard());
         return frontend.run(mode(frontend, asked, caller, SiteFiles.load(environment)));

@@ -95,6 +95,7 @@ final class HostedLaunch {
             this.handover = handover;
             this.answers = answers;
             frontend = new Frontend(handover.invocation(), keeper.loop(), keeper.children(), handover.streams());
+            frontend.actFor(handover.script().pid());
             lease = new Lease(cluster, over);
             launch = new SingleLaunch(frontend, handover.request(), () -> lease, programs);
             scriptsEnd = keeper.loop().watch(handover.script().handle(), this::checkScript);

@@ -81,6 +81,7 @@ public final class Keeper implements Mode {
         }
         SlotScheduler scheduler = new SlotScheduler(resources.pool(), SlotScheduler.Policy.KEPT);
         OwnCluster cluster = frontend.open(resources, scheduler, options.isOn(Option.VERBOSE));
+        frontend.showToInspection();
         cluster.reach(
                 List.copyOf(resources.pool().slots().keySet()),
                 () -> startCommand(program.path(), cluster),

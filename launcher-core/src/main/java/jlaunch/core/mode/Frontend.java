@@ -2,6 +2,7 @@ package jlaunch.core.mode;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -9,13 +10,18 @@ import jlaunch.api.Hostlist;
 import jlaunch.control.protocol.Caller;
 import jlaunch.core.cli.Options;
 import jlaunch.core.cli.Requests;
+import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
 import jlaunch.core.cluster.Scheduler;
+import jlaunch.core.inspect.Endpoint;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.output.Console;
+import jlaunch.core.plan.Programs;
 import jlaunch.core.site.Site;
+import jlaunch.core.supervisor.Overview;
+import jlaunch.core.supervisor.Session;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
@@ -23,6 +29,7 @@ import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.io.SignalTrap;
 import jlaunch.platform.io.StandardStreams;
+import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Signals;
 
 /**
@@ -43,6 +50,7 @@ public final class Frontend {
     private final Deadline lastLines;
     private Runnable onFinished = () -> {};
     private IntConsumer onSignal = _ -> {};
+    private OptionalInt pid = OptionalInt.empty();
     private long signalsSeen;
     private boolean inHaste;
     private OptionalInt status = OptionalInt.empty();
@@ -71,8 +79,14 @@ public final class Frontend {
         return console;
     }
 
+    /** Names the process that the caller sees as this command, and under which {@code --inspect} finds it. */
+    public void actFor(int callersPid) {
+        pid = OptionalInt.of(callersPid);
+    }
+
     /** Runs a mode to its end as this process's own, and returns the exit status. */
     public int run(Mode mode) {
+        actFor(Self.pid());
         begin(mode, loop::stop);
         trapSignals();
         loop.run();
@@ -149,6 +163,24 @@ public final class Frontend {
         closeAtEnd(cluster::close);
         loop.after(PROGRESS_MILLIS, () -> showProgress(cluster.roster()));
         return cluster;
+    }
+
+    /** A session that {@code --inspect} can look into, and whose usage is reported at the mode's end. */
+    public Session session(Cluster cluster, Programs programs, boolean shared) {
+        return new Session(loop, cluster, console, programs, shared, showToInspection());
+    }
+
+    /** From now until the mode's end, {@code --inspect} finds this command, and sees the jobs of the overview. */
+    public Overview showToInspection() {
+        Overview overview = new Overview();
+        Optional<Endpoint> endpoint =
+                pid.isPresent() ? Optional.of(new Endpoint(loop, pid.getAsInt(), overview)) : Optional.empty();
+        closeAtEnd(done -> {
+            endpoint.ifPresent(Endpoint::close);
+            overview.reportUsage(console);
+            done.run();
+        });
+        return overview;
     }
 
     private void showProgress(Roster roster) {

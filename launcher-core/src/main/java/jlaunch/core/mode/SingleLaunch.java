@@ -27,7 +27,7 @@ public final class SingleLaunch implements Mode {
 
     @Override
     public void start() {
-        Session session = new Session(frontend.loop(), cluster.get(), frontend.console(), programs, false);
+        Session session = frontend.session(cluster.get(), programs, false);
         job = session.submit(request, outcome -> {
             outcome.messages().forEach(frontend.console()::say);
             if (Objects.requireNonNull(job).isInHaste()) {

@@ -68,6 +68,12 @@ public final class Console {
         own(out, text);
     }
 
+    /** Prints text on stderr as it is. */
+    public void printToStderr(String text) {
+        clearStatus();
+        own(err, text);
+    }
+
     /** Whether a status line would be seen, and would not get in another job's way. */
     public boolean showsStatus() {
         return Fd.isTerminal(streams.err()) && !Fd.isBackgroundTerminal(streams.err());

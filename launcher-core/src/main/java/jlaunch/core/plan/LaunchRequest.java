@@ -63,7 +63,15 @@ public record LaunchRequest(
             boolean printMap,
             boolean printExitCodes,
             boolean verbose,
-            boolean timing) {}
+            boolean timing,
+            UsageFormat usage) {}
+
+    /** From {@code --usage}. */
+    public enum UsageFormat {
+        NONE,
+        TEXT,
+        JSON
+    }
 
     /** As one task of many, which finds its number in {@link #TASK_NUMBER}. */
     public LaunchRequest forTask(String number, OutputRequest itsOutput) {

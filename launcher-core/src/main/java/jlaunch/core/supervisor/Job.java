@@ -47,10 +47,13 @@ public final class Job {
     final Commentary commentary;
     final Broker broker;
     final TimeLimit timeLimit;
+    final Surveys surveys = new Surveys(this);
+    final Meter meter;
     final WorldStarter starter;
 
     private final Consumer<Outcome> onOutcome;
     private final Ending ending;
+    private String name = "";
     private Phase phase = Phase.WAITING;
     private Optional<StdinPump> stdin = Optional.empty();
     private long startMillis;
@@ -68,17 +71,33 @@ public final class Job {
         commentary = new Commentary(session.loop(), request.supervision(), session.console()::say);
         ending = new Ending(session.loop(), request.supervision().graceMillis(), new Controls());
         timeLimit = new TimeLimit(this);
+        meter = new Meter(this);
         starter = new WorldStarter(this);
         id = session.cluster().enter(new JobEvents(this));
         broker = new Broker(session.loop(), session.cluster(), id, worlds, starter);
         if (!session.shared()) {
             timeLimit.start();
         }
+        session.overview().add(this);
         starter.startFirst(gate);
     }
 
     public Phase phase() {
         return phase;
+    }
+
+    /** What tells it from the session's other jobs, such as "task 3"; empty for one alone. */
+    public String name() {
+        return name;
+    }
+
+    public void setName(String given) {
+        name = given;
+    }
+
+    /** What its ranks have used. */
+    public Meter meter() {
+        return meter;
     }
 
     /** Whether it ever got its slots and nodes. */
@@ -151,9 +170,10 @@ public final class Job {
     }
 
     /** One launch of many waits for the reader, as the whole run does. One alone must end even if its reader is stuck. */
-    void timeUp(String message) {
+    void timeUp() {
         Ending.Patience patience = session.shared() ? Ending.Patience.FULL : Ending.Patience.WHILE_MOVING;
-        failNow(Cause.TIME_LIMIT, Outcome.TIMED_OUT, message, patience);
+        ending.now(patience);
+        checkEnd();
     }
 
     /** Records a failure, and stops the ranks at once. */
@@ -165,6 +185,11 @@ public final class Job {
 
     Optional<StdinPump> stdin() {
         return stdin;
+    }
+
+    /** Whether it no longer hears from its nodes. */
+    boolean hasLeft() {
+        return left;
     }
 
     boolean takesWorlds() {
@@ -202,7 +227,6 @@ public final class Job {
             return;
         }
         commentary.endedOn(worlds.host(node));
-        timeLimit.endedOn(world, worlds.host(node));
         worlds.endedOn(node, world, statuses);
         if (world.spec.number() == 0) {
             stdin.ifPresent(pump -> pump.taken(node, true));
@@ -218,7 +242,7 @@ public final class Job {
         if (!worlds.haveRanks() && (!starter.isBusy() || verdict.hasFailed())) {
             drain();
         }
-        if (phase == Phase.DRAINING && !worlds.anyRunning()) {
+        if (phase == Phase.DRAINING && !worlds.anyRunning() && !meter.isWaiting()) {
             leave();
         }
     }
@@ -270,6 +294,7 @@ public final class Job {
         if (!left) {
             left = true;
             timeLimit.clear();
+            surveys.close();
             session.cluster().leave(id);
             output.finish(this::end);
         }
@@ -278,6 +303,7 @@ public final class Job {
     private void end() {
         if (phase == Phase.DRAINING) {
             phase = Phase.ENDED;
+            session.overview().remove(this);
             ending.cancel();
             commentary.ended(worlds.all(), !verdict.hasFailed());
             Outcome outcome = verdict.outcome(verdict.hasFailed() ? output.stderrTail() : "", ending.wasInterrupted());

@@ -120,7 +120,9 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
 
     @Override
     public void ended(int node, Event.Ended end) {
-        job.endedOn(node, job.worlds.get(end.world()), end.statuses());
+        World world = job.worlds.get(end.world());
+        job.meter.ended(node, world, end.ranks());
+        job.endedOn(node, world, end.statuses());
     }
 
     @Override
@@ -134,7 +136,12 @@ final class JobEvents implements Cluster.Tenant, Event.OfJob.Handler {
 
     @Override
     public void standing(int node, Event.Standing standing) {
-        job.timeLimit.answered(node, standing);
+        job.surveys.answered(standing);
+    }
+
+    @Override
+    public void counters(int node, Event.Counters reading) {
+        job.meter.counted(node, reading);
     }
 
     @Override

@@ -14,7 +14,12 @@ import jlaunch.platform.io.EventLoop;
  *
  * @param shared whether several launches write to the console at once
  */
-public record Session(EventLoop loop, Cluster cluster, Console console, Programs programs, boolean shared) {
+public record Session(
+        EventLoop loop, Cluster cluster, Console console, Programs programs, boolean shared, Overview overview) {
+    public Session(EventLoop loop, Cluster cluster, Console console, Programs programs, boolean shared) {
+        this(loop, cluster, console, programs, shared, new Overview());
+    }
+
     /** Starts a launch as soon as there is room for it. The outcome comes later, on the event loop. */
     public Job submit(LaunchRequest request, Consumer<Outcome> onOutcome) {
         return submit(request, (_, start) -> start.accept(console.streams().in()), onOutcome);

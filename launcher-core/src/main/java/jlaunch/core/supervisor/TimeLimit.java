@@ -1,9 +1,8 @@
 package jlaunch.core.supervisor;
 
-import jlaunch.control.protocol.Command;
-import jlaunch.control.protocol.Event;
+import jlaunch.core.job.Outcome;
+import jlaunch.core.report.Sighting;
 import jlaunch.platform.io.Deadline;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code --timeout}: when the time is up, asks the nodes where the ranks stand, and ends the job with that answer. The limit
@@ -11,15 +10,12 @@ import org.jspecify.annotations.Nullable;
  * the others, so its clock also stops while that reader holds it up.
  */
 final class TimeLimit {
-    private static final int SURVEY_MILLIS = 1000;
-
     /** The least by which a limit is put off, so that a long hold is not looked at all the time. */
     private static final int LEAST_DELAY_MILLIS = 100;
 
     private final Job job;
     private final long millis;
     private final Deadline deadline;
-    private @Nullable Survey survey;
     private long putOffMillis;
 
     TimeLimit(Job job) {
@@ -36,22 +32,6 @@ final class TimeLimit {
 
     void clear() {
         deadline.clear();
-        survey = null;
-    }
-
-    void answered(int node, Event.Standing standing) {
-        if (survey != null) {
-            survey.add(node, standing);
-            if (survey.isComplete()) {
-                timeUp(survey);
-            }
-        }
-    }
-
-    void endedOn(World world, String host) {
-        if (survey != null) {
-            survey.endedOn(world, host);
-        }
     }
 
     private void ask() {
@@ -62,20 +42,27 @@ final class TimeLimit {
             deadline.set(delay, this::ask);
             return;
         }
-        Survey asked = new Survey(job.worlds.all());
-        survey = asked;
-        job.worlds.send(new Command.Survey(job.id));
-        deadline.set(asked.isComplete() ? 0 : SURVEY_MILLIS, () -> timeUp(asked));
+        int worlds = job.worlds.count();
+        job.surveys.glance(glance -> timeUp(glance, worlds));
     }
 
-    private void timeUp(Survey answers) {
-        clear();
-        if (answers.foundRanks() || job.starter.isBusy() || job.worlds.count() > answers.worldCount()) {
-            String waiting = job.output
-                    .awaitedFile()
-                    .map(name -> "; still waiting to open " + name)
-                    .orElse(job.output.isBackedUp() ? "; output was waiting for its reader" : "");
-            job.timeUp("the time limit of " + millis / 1000 + " s is up: " + answers.describe() + waiting);
+    /** The verdict is given before the stacks are taken, and stands even if the ranks end meanwhile. */
+    private void timeUp(Surveys.Glance glance, int worldsAsked) {
+        Sighting first = glance.sighting();
+        if (job.hasLeft() || !(first.hasLiveRanks() || job.starter.isBusy() || job.worlds.count() > worldsAsked)) {
+            return;
         }
+        String waiting = job.output
+                .awaitedFile()
+                .map(name -> "; still waiting to open " + name)
+                .orElse(job.output.isBackedUp() ? "; output was waiting for its reader" : "");
+        String message = "the time limit of " + millis / 1000 + " s is up: " + first.phases() + waiting;
+        job.verdict.fail(Cause.TIME_LIMIT, Outcome.TIMED_OUT, message);
+        glance.withStacks(sighting -> {
+            job.verdict.elaborate(message, sighting.stacks());
+            if (!job.hasLeft()) {
+                job.timeUp();
+            }
+        });
     }
 }

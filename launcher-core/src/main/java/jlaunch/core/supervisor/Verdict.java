@@ -27,6 +27,14 @@ final class Verdict {
         }
     }
 
+    /** Adds lines below a message, if that is one of the verdict's. */
+    void elaborate(String message, List<String> lines) {
+        int index = messages.indexOf(message);
+        if (index >= 0 && !lines.isEmpty()) {
+            messages.set(index, message + "\n  " + String.join("\n  ", lines));
+        }
+    }
+
     /** Keeps the first hint, for the case of a failure. */
     void hint(String text) {
         hint = hint.isEmpty() ? text : hint;

@@ -166,7 +166,11 @@ final class World {
     /** "rank 3 on n1". */
     String describe(int rank) {
         return "rank " + rank + (spec.number() == 0 ? "" : " of spawned world " + spec.number()) + " on "
-                + spec.hosts().get(spec.map().nodeOf(rank));
+                + hostOf(rank);
+    }
+
+    String hostOf(int rank) {
+        return spec.hosts().get(spec.map().nodeOf(rank));
     }
 
     /** "[n1] 0,3 [n2] 143,143"; a rank that never started or whose node was lost has "-". */

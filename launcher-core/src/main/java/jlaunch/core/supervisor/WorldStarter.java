@@ -201,6 +201,7 @@ final class WorldStarter {
             if (world.spec.streams().stdinLent()) {
                 cluster.lendStdin(job.id, stdin);
             }
+            job.meter.starting(world);
             world.start(job.id, cluster);
             job.worlds.all().forEach(other -> world.meet(other, job.id, cluster));
             if (spawn.isEmpty()) {

@@ -49,6 +49,7 @@ final class Attempt implements Gate {
             closeInput();
             onOutcome.accept(this, outcome);
         });
+        job.setName(task.line().name());
     }
 
     /** Whether the throttle has let it through. */
@@ -75,8 +76,8 @@ final class Attempt implements Gate {
                 TaskRecord.fingerprint(task.command()),
                 task.command().text(),
                 grant.map(SlotList::of).orElse(""),
-                -1,
-                -1);
+                job.meter().cpuMillis(),
+                job.meter().peakKib());
     }
 
     @Override

@@ -97,6 +97,7 @@ final class TaskRun {
         journal = new Journal(session.loop(), ports.log, this::cannotLog);
         means = new Attempt.Means(session, rules, throttle, journal, this::leftQueue);
         timer = new Deadline(session.loop());
+        session.overview().showProgress(() -> tally.progress(throttle.running()));
         backlog.fetch();
     }
 

@@ -17,7 +17,6 @@ import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
 import jlaunch.core.plan.KnownPrograms;
 import jlaunch.core.site.Site;
-import jlaunch.core.supervisor.Session;
 import org.jspecify.annotations.Nullable;
 
 /** {@code jlaunch --tasks}: checks every line of the file, starts all proxies once, and runs the tasks on them. */
@@ -70,7 +69,7 @@ public final class Tasks implements Mode {
         }
         OwnCluster cluster = frontend.open(resources, scheduler, verbose);
         run = new TaskRun(
-                new Session(frontend.loop(), cluster, frontend.console(), new KnownPrograms(frontend.loop()), true),
+                frontend.session(cluster, new KnownPrograms(frontend.loop()), true),
                 rules,
                 new TaskRun.Ports(
                         intake::batch,

@@ -7,6 +7,8 @@ import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.Phase;
+import jlaunch.control.protocol.RankEnd;
+import jlaunch.control.protocol.Standings;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.linux.Signals;
 
@@ -69,7 +71,6 @@ final class Part {
             case Command.Signal signal -> signal(signal.signal());
             case Command.Stop stop -> stop(stop.graceMillis());
             case Command.Abandon _ -> abandon();
-            case Command.Survey _ -> survey();
             default -> {}
         }
         advance();
@@ -132,12 +133,16 @@ final class Part {
         }
     }
 
-    private void survey() {
-        List<Phase> phases = ranks.stream()
-                .map(rank -> rank.status == Rank.ALIVE ? Phase.RUNNING : Phase.ENDED)
+    List<Standings.Standing> survey() {
+        run.aliveAtSurvey |= ranks.stream().anyMatch(rank -> rank.status == Rank.ALIVE);
+        return ranks.stream()
+                .map(rank -> new Standings.Standing(
+                        spec.number(),
+                        rank.number,
+                        rank.status == Rank.ALIVE ? Phase.RUNNING : Phase.ENDED,
+                        Standings.Activity.NONE,
+                        Standings.Stack.NONE))
                 .toList();
-        run.aliveAtSurvey |= phases.contains(Phase.RUNNING);
-        send(new Event.Standing(run.job, spec.number(), phases), () -> {});
     }
 
     private void advance() {
@@ -146,8 +151,9 @@ final class Part {
         }
         if (ranks.stream().allMatch(Rank::isDrained)) {
             ended = true;
-            List<Integer> statuses = ranks.stream().map(rank -> rank.status).toList();
-            send(new Event.Ended(run.job, spec.number(), statuses), () -> {});
+            List<RankEnd> ends =
+                    ranks.stream().map(rank -> RankEnd.of(rank.status)).toList();
+            send(new Event.Ended(run.job, spec.number(), ends), () -> {});
         } else if (!toldOfExit) {
             toldOfExit = true;
             send(new Event.Exited(run.job, spec.number()), () -> {});

@@ -10,6 +10,7 @@ import java.util.Queue;
 import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
+import jlaunch.control.protocol.Standings;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.control.wire.Decoder;
 
@@ -176,11 +177,26 @@ final class SimulatedNode implements Link.Peer {
             }
             case Command.Start start -> start(start.job(), start.world());
             case Command.Answer answer -> calls.get(answer.id()).run();
+            case Command.Survey survey -> answer(survey);
             case Command.ForJob forJob ->
                 List.copyOf(parts).stream()
                         .filter(part -> part.run.job == forJob.job())
                         .forEach(part -> part.handle(forJob));
             default -> {}
+        }
+    }
+
+    /** Stacks take a while, during which anything may happen to the job. */
+    private void answer(Command.Survey survey) {
+        List<Standings.Standing> ranks = parts.stream()
+                .filter(part -> part.run.job == survey.job())
+                .flatMap(part -> part.survey().stream())
+                .toList();
+        Event answer = new Event.Standing(survey.job(), survey.number(), new Standings(List.of(number), ranks));
+        if (survey.stacks()) {
+            after(20L * ranks.size(), () -> send(answer, () -> {}));
+        } else {
+            send(answer, () -> {});
         }
     }
 

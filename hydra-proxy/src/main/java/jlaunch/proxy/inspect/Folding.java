@@ -1,0 +1,129 @@
+package jlaunch.proxy.inspect;
+
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jlaunch.proxy.inspect.StackTool.Frame;
+
+/**
+ * Cuts a stack down to what the user wrote and the call that it made, so that ranks which wait in the same place look
+ * the same however their library passes the time.
+ *
+ * @param program the path of the process's executable
+ */
+record Folding(MemoryMap map, String program) {
+    private static final int MOST_FRAMES = 12;
+
+    /** Also as the profiling interface and Fortran compilers spell it: PMPI_Recv, mpi_recv_, mpi_recv_f08ts_. */
+    private static final Pattern MPI_CALL = Pattern.compile("(?i)[po]?mpi_([a-z]\\w*?)(_f|_f08|_f08ts)?_*");
+
+    /** What only an MPI library defines, for a program that is linked statically. */
+    private static final Pattern RESERVED = Pattern.compile("(P?MPI_[A-Z][a-z]|pmpi_).*");
+
+    /** Where the user's part of a stack begins. */
+    private static final Set<String> MAIN = Set.of("main", "MAIN__");
+
+    private static final Pattern START_UP = Pattern.compile("_start|_*(libc_start\\w*|start_thread|clone3?)");
+
+    /** The stack of the main thread, unless it is another that is in an MPI call. Innermost call first. */
+    List<String> of(List<Frame> main, Collection<List<Frame>> threads) {
+        return fold(
+                outermostMpiCall(main) >= 0
+                        ? main
+                        : threads.stream()
+                                .filter(frames -> outermostMpiCall(frames) >= 0)
+                                .findFirst()
+                                .orElse(main));
+    }
+
+    private List<String> fold(List<Frame> frames) {
+        List<String> names = new ArrayList<>();
+        int call = outermostMpiCall(frames);
+        if (call >= 0) {
+            names.add(mpiName(frames.get(call)).orElseThrow());
+        }
+        for (int i = call >= 0 ? call + 1 : entryOfInnermostLibrary(frames); i < frames.size(); i++) {
+            String name = name(frames.get(i), i == 0);
+            if (START_UP.matcher(name).matches()) {
+                break;
+            }
+            if (names.isEmpty() || !names.getLast().equals(name)) {
+                names.add(name);
+            }
+            if (MAIN.contains(name)) {
+                break;
+            }
+        }
+        if (names.size() > 1 && names.getLast().startsWith("libc.so")) { // The C library's unnamed start-up code.
+            names.removeLast();
+        }
+        if (names.size() > MOST_FRAMES) {
+            names.subList(MOST_FRAMES - 2, names.size() - 1).clear();
+            names.add(MOST_FRAMES - 2, "...");
+        }
+        return names;
+    }
+
+    private int outermostMpiCall(List<Frame> frames) {
+        int index = frames.size() - 1;
+        while (index >= 0 && mpiName(frames.get(index)).isEmpty()) {
+            index--;
+        }
+        return index;
+    }
+
+    private Optional<String> mpiName(Frame frame) {
+        String function = frame.function();
+        Matcher call = MPI_CALL.matcher(function);
+        boolean isCall = call.matches()
+                && (!function.startsWith("o") || call.group(2) != null) // Open MPI's Fortran layer, not its insides.
+                && (RESERVED.matcher(function).matches()
+                        || module(frame)
+                                .filter(module -> MemoryMap.isMpiLibrary(module.fileName()))
+                                .isPresent());
+        return isCall
+                ? Optional.of("MPI_" + Ascii.toUpperCase(call.group(1).charAt(0))
+                        + Ascii.toLowerCase(call.group(1).substring(1)))
+                : Optional.empty();
+    }
+
+    /** The outermost of the innermost frames that lie in one library, or in the kernel's code for reading clocks. */
+    private int entryOfInnermostLibrary(List<Frame> frames) {
+        int entry = 0;
+        while (entry + 1 < frames.size() && isFoldedInto(frames.get(entry), frames.get(entry + 1))) {
+            entry++;
+        }
+        return entry;
+    }
+
+    private boolean isFoldedInto(Frame inner, Frame outer) {
+        Optional<MemoryMap.Region> library = module(inner);
+        if (library.isEmpty()) {
+            return map.at(inner.address())
+                    .filter(region -> region.name().equals("[vdso]"))
+                    .isPresent();
+        }
+        return !library.get().name().equals(program) && library.equals(module(outer));
+    }
+
+    /** A stripped program's calls are told apart by their offsets, which the innermost frame's would only blur. */
+    private String name(Frame frame, boolean innermost) {
+        if (!frame.function().isEmpty()) {
+            return frame.function();
+        }
+        return module(frame)
+                .map(module -> module.name().equals(program) && !innermost
+                        ? module.fileName() + "+0x" + Long.toHexString(frame.address() - module.start())
+                        : module.fileName())
+                .orElse("?");
+    }
+
+    private Optional<MemoryMap.Region> module(Frame frame) {
+        return map.moduleAt(frame.address());
+    }
+}
