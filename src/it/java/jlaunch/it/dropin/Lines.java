@@ -141,6 +141,9 @@ final class Lines {
             }
         }
         int programs = oneIn(4) ? 2 : 1;
+        if (programs > 1 && perNode && oversubscribe) {
+            traits.add("A second program under `-N` with `--oversubscribe`");
+        }
         if (programs > 1 && !version4) {
             traits.add("A second program under Open MPI 5");
         }
