@@ -90,8 +90,8 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <!-- An older one has the JDK that runs Maven read our module descriptors, which an older JDK cannot. -->
-          <version>3.5.1</version>
+          <!-- Every later one has the JDK that runs Maven read our module descriptors, which an older JDK cannot. -->
+          <version>3.1.1</version>
           <configuration>
             <archive>
               <manifest>
