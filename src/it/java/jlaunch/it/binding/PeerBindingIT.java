@@ -9,6 +9,7 @@ import java.util.function.Function;
 import jlaunch.it.LocalShell;
 import jlaunch.it.MpiLibrary;
 import jlaunch.it.Result;
+import jlaunch.it.Stage;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -17,6 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  * two NUMA nodes of three cores in each socket, and two threads a core.
  */
 class PeerBindingIT {
+    private static final String STAND_IN = "jlaunch --drop-in";
+
     private static final String MACHINE = Cpus.DESCRIBE + """
             describe machine 2 2 3; export JLAUNCH_SYSROOT=machine
             synthetic='pack:2 numa:2 l2:3 core:1 pu:2'
@@ -77,18 +80,82 @@ class PeerBindingIT {
         -n 3 --cpu-list 1,5,6 --bind-to cpu-list:ordered
         """)
     void anOpenMpi4ProgramIsBoundAsUnderItsLauncher(String options) {
-        assertSameAsOpenMpi4("jlaunch", options);
+        assertSameAsOpenMpi4("jlaunch", options, "");
     }
 
-    private static void assertSameAsOpenMpi4(String ours, String options) {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        -n 2
+        -n 5
+        -n 2 --bind-to socket
+        -n 4 --bind-to socket
+        -n 4 --map-by node
+        -n 6 --map-by ppr:3:socket
+        -n 2 --map-by ppr:1:socket
+        -n 3 --cpus-per-rank 2
+        """)
+    void underItsNameOpenMpi4sDefaultsHoldToo(String options) {
+        assertSameAsOpenMpi4(STAND_IN, options, "true");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        -n 3
+        -n 4 --bind-to core
+        -n 4 --bind-to socket
+        -n 4 --map-by socket
+        -n 4 --map-by socket --bind-to core
+        -n 4 --map-by numa:PE=2
+        -n 3 --use-hwthread-cpus
+        -n 3 --map-by pe-list=1,2,7:ordered
+        """)
+    void andSoDoOpenMpi5s(String options) {
+        MpiLibrary library = MpiLibrary.OPEN_MPI_5;
+        assertSame(PeerBindingIT::named, """
+                lstopo-no-graphics -i "$synthetic" machine.xml
+                %3$s --prtemca hwloc_use_topo_file machine.xml --runtime-options donotlaunch --display map %2$s true 2>&1 |
+                  sed -nE 's/.*Process rank: ([0-9]+) Bound: /\\1 /p' | column
+                ours %1$s -report-bindings -H localhost:24 %2$s true %4$s
+                """.formatted(STAND_IN, options, library.launcher(), library.hello()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        -n 4 -bind-to core
+        -n 3 -bind-to socket
+        -n 4 -bind-to core -map-by socket
+        -n 3 -bind-to core:2
+        -n 3 -bind-to hwthread -map-by core
+        -n 3 -bind-to user:0+2,5,7-9
+        """)
+    void hydrasOptionsBindAsUnderHydra(String options) {
+        // It prints a digit for each CPU.
+        assertSame(digits -> drawn(digits.replace('1', 'B').replace('0', '.')), """
+                HYDRA_TOPO_DEBUG=1 HWLOC_SYNTHETIC=$synthetic %2$s %1$s true 2>&1 |
+                  sed -nE 's/^process ([0-9]+) binding: /\\1 /p' | column
+                ours jlaunch -report-bindings %1$s true
+                """.formatted(
+                        options, MpiLibrary.MPICH_5.launcher()));
+    }
+
+    /** Open MPI 5's {@code package[0][core:L0-3]}. */
+    private static BitSet named(String binding) {
+        BitSet objects = Cpus.parse(binding.replaceAll(".*:L|]", ""));
+        BitSet cpus = new BitSet();
+        objects.stream().forEach(core -> cpus.set(2 * core, 2 * core + 2));
+        return binding.contains("hwt") ? objects : cpus;
+    }
+
+    /** A stand-in also knows the library by a wrapper's argument, which spares starting the program. */
+    private static void assertSameAsOpenMpi4(String ours, String options, String wrapper) {
         MpiLibrary library = MpiLibrary.OPEN_MPI_4;
         // The launcher draws a binding as [BB/../..][../../..], a letter for each thread.
         assertSame(PeerBindingIT::drawn, """
                 lstopo-no-graphics -i "$synthetic" machine.xml
                 HWLOC_XMLFILE=machine.xml HWLOC_THISSYSTEM=1 %3$s --do-not-launch --display-devel-map -H localhost:24 %2$s true 2>&1 |
                   sed -nE '/Data for proc/ { s/.*,([0-9]+)\\]$/\\1/; h }; /Binding:/ { s/.*Binding: //; H; g; s/\\n/ /p }' | column
-                ours %1$s -report-bindings -H localhost:24 %2$s %4$s
-                """.formatted(ours, options, library.launcher(), library.hello()));
+                ours %1$s -report-bindings -H localhost:24 %2$s %5$s %4$s
+                """.formatted(ours, options, library.launcher(), library.hello(), wrapper));
     }
 
     private static BitSet drawn(String picture) {
