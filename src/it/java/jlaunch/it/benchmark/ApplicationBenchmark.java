@@ -34,7 +34,11 @@ class ApplicationBenchmark {
 
     private static final List<Shape> SHAPES = List.of(
             new Shape("A rank a CPU", "@", "$cpus", 150),
-            new Shape("A rank a CPU, `OMP_PROC_BIND=true`, one thread", "env OMP_PROC_BIND=true OMP_NUM_THREADS=1 @", "$cpus", 150),
+            new Shape(
+                    "A rank a CPU, `OMP_PROC_BIND=true`, one thread",
+                    "env OMP_PROC_BIND=true OMP_NUM_THREADS=1 @",
+                    "$cpus",
+                    150),
             new Shape("A rank a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$cpus", 600),
             new Shape("One threaded rank", "@", "1", 600),
             new Shape("Two one-rank launches at once, one thread", "twice env OMP_NUM_THREADS=1 @", "1", 600),
@@ -42,11 +46,20 @@ class ApplicationBenchmark {
 
     @Test
     void aStencil() {
-        table("Stencil", "jlaunch, MPICH 5", "Hydra", "jlaunch, Open MPI 5", "Its launcher", "jlaunch, Intel MPI", "Its launcher", "Over the best peer");
+        table(
+                "Stencil",
+                "jlaunch, MPICH 5",
+                "Hydra",
+                "jlaunch, Open MPI 5",
+                "Its launcher",
+                "jlaunch, Intel MPI",
+                "Its launcher",
+                "Over the best peer");
         for (Shape shape : SHAPES) {
             List<String> commands = new ArrayList<>();
             for (MpiLibrary library : PEERS) {
-                String job = " -n " + shape.ranks + " " + library.compile("benchmark/stencil.c", "-fopenmp") + " 200000 " + shape.steps;
+                String job = " -n " + shape.ranks + " " + library.compile("benchmark/stencil.c", "-fopenmp")
+                        + " 200000 " + shape.steps;
                 commands.add(shape.command.replace("@", "jlaunch") + job);
                 commands.add(shape.command.replace("@", peer(library)) + job);
             }
@@ -85,7 +98,12 @@ class ApplicationBenchmark {
     }
 
     private static List<Times> race(String setUp, String check, List<String> commands) {
-        return Race.run(new LocalShell(), SET_UP + "export cpus; export -f twice\n" + setUp, ROUNDS, check, commands.toArray(String[]::new));
+        return Race.run(
+                new LocalShell(),
+                SET_UP + "export cpus; export -f twice\n" + setUp,
+                ROUNDS,
+                check,
+                commands.toArray(String[]::new));
     }
 
     /** Times come in pairs, jlaunch's first. The last column is jlaunch's best over the peers' best. */

@@ -9,7 +9,6 @@ import java.util.function.Function;
 import jlaunch.it.LocalShell;
 import jlaunch.it.MpiLibrary;
 import jlaunch.it.Result;
-import jlaunch.it.Stage;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -45,6 +45,21 @@ public final class Training {
         expect(0, Map.of(), "--explain true");
         expect(0, Map.of(), "-l -genv A b -wdir . -bind-to core -ppn 2 ./rank");
         expect(0, Map.of(), "-launcher fork -hosts a:2,localhost ./rank");
+        expect(0, Map.of("JLAUNCH_SYSROOT", "machine"), "-n 2 --cpus-per-rank 2 true");
+        expect(
+                0,
+                Map.of(
+                        "JLAUNCH_SYSROOT", "machine",
+                        "ENVIRONMENT", "BATCH",
+                        "SLURM_JOB_ID", "1",
+                        "SLURM_JOB_NODELIST", "n1",
+                        "SLURMD_NODENAME", "n1",
+                        "SLURM_TASKS_PER_NODE", "2",
+                        "SLURM_JOB_CPUS_PER_NODE", "4",
+                        "SLURM_CPUS_PER_TASK", "2",
+                        "SLURM_GPUS_PER_TASK", "1",
+                        "CUDA_VISIBLE_DEVICES", "0,1"),
+                "-launcher fork true");
         expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
         expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
         // Without a libpmix on this machine that launch fails, and still covers most of the way.
