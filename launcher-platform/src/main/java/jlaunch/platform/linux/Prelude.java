@@ -19,6 +19,10 @@ final class Prelude {
     private static final int SYS_RT_SIGACTION = Native.X86_64 ? 13 : 134;
     private static final int SIG_SETMASK = 2;
     private static final int LAST_SIGNAL = 64;
+
+    /** Those below are glibc's own, which it takes when it first needs them. */
+    private static final int FIRST_REAL_TIME_SIGNAL = 34;
+
     private static final int NAME_MAX = 255;
 
     // A step is a ucontext_t and then its stack, which only has to hold the wrapper of a system call.
@@ -58,8 +62,19 @@ final class Prelude {
     private Prelude() {
         cells.bytes().putLong(IGNORE_ACTION, 1).putLong(ALL_SIGNALS, -1);
         add(Libc.memset, errno, 0, Integer.BYTES);
-        setSignals(~(bit(Signals.KILL) | bit(Signals.STOP)), DEFAULT_ACTION);
+        setSignals(~(bit(Signals.KILL) | bit(Signals.STOP) | untouchedSignals()), DEFAULT_ACTION);
         fixedSteps = blocks.getFirst().get(0, steps * STEP_SIZE);
+    }
+
+    /** The real-time signals that are at their default. The JVM has taken its own by now, and jlaunch takes none. */
+    private static long untouchedSignals() {
+        NativeBuffer action = NativeBuffer.scratch(32);
+        long signals = 0;
+        for (int signal = FIRST_REAL_TIME_SIGNAL; signal <= LAST_SIGNAL; signal++) {
+            boolean known = Libc.syscall.call(SYS_RT_SIGACTION, signal, 0, action.address(), Long.BYTES) == 0;
+            signals |= known && action.bytes().getLong(0) == 0 ? bit(signal) : 0;
+        }
+        return signals;
     }
 
     /** This thread's prelude, which so far only sets every signal to its default. */
