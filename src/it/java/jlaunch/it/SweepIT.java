@@ -2,7 +2,11 @@ package jlaunch.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.w3c.dom.Document;
 
 /** What a line of tasks can say, and the ways to look at a sweep before and after it runs. */
 class SweepIT {
@@ -55,5 +59,22 @@ class SweepIT {
                 """);
         assertThat(result.stderr())
                 .isEqualTo("jlaunch: stdin:1: the task can never fit: it needs 5 slots, and there are 4\n");
+    }
+
+    @Test
+    void theTimelineOfARunShowsEachTaskOnItsHostsFromAFileAsFromAStream() throws Exception {
+        Result result = Site.FORK.run("""
+                printf '%s\\n' '-n 8 sleep .2' "sh -c 'exit 3 # <&>'" >t; jlaunch --tasks t
+                awk -F'\\t' 'NF == 11 && $9 >= 0 && $10 > 0 { print $8 }' t.jlaunch-log | sort >&2
+                jlaunch --timeline t.jlaunch-log | tee svg | sed s/t.jlaunch-log/stdin/ | cmp - <(cat t.jlaunch-log | jlaunch --timeline -) && cat svg
+                """).succeeded();
+
+        Document svg = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(result.stdout().getBytes(StandardCharsets.UTF_8)));
+        assertThat(result.stderr()).endsWith("node1:0-5 node2:0-1\nnode2:2\n");
+        assertThat(svg.getElementsByTagName("title").getLength()).isEqualTo(3);
+        assertThat(svg.getDocumentElement().getTextContent())
+                .contains("node1", "node2", "task 2: sh -c 'exit 3 # <&>'\nstatus 3", "2 tasks, 1 failed");
     }
 }

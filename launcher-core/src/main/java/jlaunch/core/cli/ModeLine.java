@@ -24,6 +24,7 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
         INSPECT,
         TASKS,
         DRY_RUN,
+        TIMELINE,
         KEEP,
         EXPLAIN,
         LAUNCH
@@ -92,6 +93,12 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
                 }
             }
             return Kind.INSPECT;
+        }
+        if (options.has(Option.TIMELINE)) {
+            if (hasProgram || options.all().stream().anyMatch(given -> given.option().section == Option.Section.MANY)) {
+                throw LaunchException.input("--timeline takes a task log and nothing else, and runs nothing");
+            }
+            return Kind.TIMELINE;
         }
         if (options.has(Option.DOCTOR)) {
             return Kind.DOCTOR;

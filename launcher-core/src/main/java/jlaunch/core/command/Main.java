@@ -26,6 +26,7 @@ import jlaunch.core.site.Site;
 import jlaunch.core.site.SiteFiles;
 import jlaunch.core.tasks.DryRun;
 import jlaunch.core.tasks.Tasks;
+import jlaunch.core.tasks.Timeline;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.HeapTrimmer;
@@ -101,6 +102,9 @@ public final class Main {
         }
         if (asked.kind() == ModeLine.Kind.DRY_RUN) {
             return new DryRun(frontend, line.global(), caller, site);
+        }
+        if (asked.kind() == ModeLine.Kind.TIMELINE) {
+            return Timeline.mode(frontend, line.global());
         }
         if (asked.kind() == ModeLine.Kind.KEEP) {
             return new Keeper(frontend, asked, caller, site);

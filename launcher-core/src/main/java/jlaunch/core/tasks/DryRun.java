@@ -69,10 +69,15 @@ public final class DryRun implements Mode {
                         : total + (total == 1 ? " task: " : " tasks: ") + toRun + " to run, " + (total - toRun)
                                 + " to skip" + (doubtful > 0 ? ", " + doubtful + " with a problem" : "") + "\n");
         write();
+        frontend.end(statusAfter(errno));
+    }
+
+    /** The exit status of a mode whose writing to stdout ended with this errno, or 0. */
+    static int statusAfter(int errno) {
         if (errno != 0 && errno != Errno.EPIPE) {
             throw LaunchException.system("cannot write stdout: " + Errno.text(errno));
         }
-        frontend.end(errno == 0 ? 0 : 128 + Signals.PIPE);
+        return errno == 0 ? 0 : 128 + Signals.PIPE;
     }
 
     private void runs(Task task, int ranks) {

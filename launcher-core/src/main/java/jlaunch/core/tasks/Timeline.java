@@ -2,8 +2,14 @@ package jlaunch.core.tasks;
 
 import java.util.List;
 import java.util.function.Predicate;
+import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
+import jlaunch.core.cli.Option;
+import jlaunch.core.cli.Options;
+import jlaunch.core.mode.Frontend;
+import jlaunch.core.mode.Mode;
 import jlaunch.core.tasks.TimelineLayout.Bar;
+import jlaunch.platform.linux.Fd;
 
 /**
  * {@code jlaunch --timeline}: draws a log's tasks on their slots, under a graph of the slots in use. A few thousand tasks
@@ -83,11 +89,14 @@ public final class Timeline {
         svg = new Svg(LEFT + WIDTH + 30, TOP + (int) height + 36);
     }
 
-    /** The picture of the log at a path, or on stdin for "-". */
-    public static String of(String path) {
+    /** Prints the picture. */
+    public static Mode mode(Frontend frontend, Options options) {
+        String path = options.value(Option.TIMELINE).orElseThrow();
         Snapshot log = Snapshot.read("task log", path, MOST_MEBIBYTES);
         String name = path.equals("-") ? "stdin" : path;
-        return of(name, new TimelineLayout(reader -> LogFormat.read(name, log.open(), reader)));
+        byte[] svg = ByteText.encode(of(name, new TimelineLayout(reader -> LogFormat.read(name, log.open(), reader))));
+        return () -> frontend.end(
+                DryRun.statusAfter(-Fd.writeFully(frontend.console().streams().out(), svg, 0, svg.length)));
     }
 
     static String of(String name, TimelineLayout layout) {
