@@ -6,6 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A reader that is slow, stuck or missing, against time limits, signals and other tasks. */
 class SlowReaderIT {
@@ -50,6 +51,18 @@ class SlowReaderIT {
 
         assertThat(result.lines()).containsExactly("" + status, "out.0", "out.1");
         assertThat(result.stderr().contains("still waiting to open out.1")).isEqualTo(status == 124);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--version", "--explain true", "--doctor"})
+    void aModeWhoseResultCannotBeWrittenHasNotSucceeded(String mode) {
+        Result result = Place.ONE_NODE.run("""
+                jlaunch %1$s >/dev/full; echo $?
+                mkfifo pipe; exec 7<>pipe 8>pipe 7<&-; jlaunch %1$s >&8; echo $?
+                """.formatted(mode));
+
+        assertThat(result.lines()).containsExactly("125", "141");
+        assertThat(result.stderr()).isEqualTo("jlaunch: cannot write stdout: No space left on device\n");
     }
 
     @Test

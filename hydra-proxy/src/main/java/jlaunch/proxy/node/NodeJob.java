@@ -180,8 +180,8 @@ final class NodeJob implements Command.ForJob.Handler {
     }
 
     private void passOn(int signal) {
-        if (signal == Signals.TERM) {
-            inAllWorlds(NodeWorld::awaitDescendants);
+        if (Signals.endsJobs(signal)) {
+            inAllWorlds(world -> world.awaitDescendants(signal));
         }
         if (scheduled && SignalTrap.FORWARDED.contains(signal)) {
             node.loop().after(SCHEDULER_SIGNAL_MILLIS, () -> {

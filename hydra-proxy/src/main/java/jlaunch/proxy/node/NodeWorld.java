@@ -1,13 +1,11 @@
 package jlaunch.proxy.node;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Consumer;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
@@ -42,7 +40,7 @@ final class NodeWorld implements PmixWorld.Processes {
     private enum Stage {
         STARTING,
         RUNNING,
-        /** The ranks have died of SIGTERM, but others in their process groups are still acting on it. */
+        /** The ranks have died of a signal, but their descendants may still be acting on it. */
         SAVING,
         LINGERING,
         SWEEPING,
@@ -61,15 +59,24 @@ final class NodeWorld implements PmixWorld.Processes {
     private final long killsAtStart;
     private final Deadline linger;
     private final Deadline patience;
-    private final Runnable afterExit = this::advance;
     private @Nullable WorldStart start;
-    private @Nullable Strays strays;
+    private @Nullable Descendants descendants;
+
+    /** Calls off the wait for descendants that are saving their state. */
+    private @Nullable Runnable saving;
+
     private Stage stage = Stage.STARTING;
     private int openPipes;
     private int fewestInitsReported = Integer.MAX_VALUE;
     private boolean stopping;
     private boolean discarding;
-    private boolean patient;
+
+    /** The signal that the ranks' descendants are given time to act on. */
+    private OptionalInt patientWith = OptionalInt.empty();
+
+    /** Whether a signal that ends jobs has gone out from here, and not from the scheduler. */
+    private boolean sentEnding;
+
     private boolean hinted;
     private boolean wasHeldUp;
     private boolean toldOfExit;
@@ -115,9 +122,11 @@ final class NodeWorld implements PmixWorld.Processes {
     void started(int number, int pid, Wiring wiring) {
         Rank rank = new Rank(
                 job.node.loop(), number, pid, wiring, spec.streams(), stderr -> new Stream(number, stderr), pmi);
-        if (strays == null) {
-            strays = job.housekeeping.straysAfter(pid);
+        if (descendants == null) {
+            descendants =
+                    new Descendants(job.housekeeping.straysAfter(pid), job.housekeeping.mark(job.id, spec.number()));
         }
+        descendants.add(rank);
         ranks.put(number, rank);
         openPipes += 2;
         long start = job.node.loop().nanoTime();
@@ -126,7 +135,7 @@ final class NodeWorld implements PmixWorld.Processes {
             job.starting.pass(() -> exited(rank, exit, millis));
         });
         if (stopping) {
-            rank.signal(patient ? Signals.TERM : Signals.KILL);
+            rank.signal(patientWith.orElse(Signals.KILL));
         }
         if (discarding) {
             discardOutput();
@@ -178,6 +187,14 @@ final class NodeWorld implements PmixWorld.Processes {
     }
 
     void signal(int signal) {
+        if (Signals.endsJobs(signal) && !sentEnding) {
+            sentEnding = true;
+            if (saving != null) { // That wait passes nothing on.
+                saving.run();
+                saving = null;
+                job.node.loop().post(this::advance);
+            }
+        }
         sharedMemory.signal(
                 signal == Signals.KILL || Signals.endsJobs(signal),
                 () -> ranks.values().forEach(rank -> rank.signal(signal)));
@@ -186,16 +203,19 @@ final class NodeWorld implements PmixWorld.Processes {
         }
     }
 
-    /** A wrapper script dies of SIGTERM at once, but the program below it has the grace period to save its state. */
-    void awaitDescendants() {
-        patient = true;
+    /** A wrapper script dies of the signal at once, but the program below it has the grace period to save its state. */
+    void awaitDescendants(int signal) {
+        patientWith = OptionalInt.of(signal);
         patience.clear();
     }
 
     void stop(int signal) {
         hintAtMissedKey();
+        if (stage == Stage.LINGERING && signal == Signals.TERM) {
+            return; // The last words of a rank that failed may be on their way through its filter.
+        }
         stopping = true;
-        patient = signal == Signals.TERM;
+        patientWith = signal == Signals.TERM ? OptionalInt.of(signal) : OptionalInt.empty();
         patience.clear();
         signal(signal);
         if (start != null) {
@@ -213,11 +233,11 @@ final class NodeWorld implements PmixWorld.Processes {
         int number = rank.number();
         rank.exited();
         ends.put(number, new RankEnd(exit.status(), wallMillis, exit.cpuMillis(), exit.peakKib(), exit.peakIsBound()));
-        if (exit.signal() == Signals.TERM && !patient && !stopping) {
+        if (Signals.endsJobs(exit.signal()) && patientWith.isEmpty() && !stopping) {
             // A scheduler's signal gets here ahead of the launcher's word on it.
-            patient = true;
+            patientWith = OptionalInt.of(exit.signal());
             patience.set(LINGER_MILLIS, () -> {
-                patient = false;
+                patientWith = OptionalInt.empty();
                 advance();
             });
         }
@@ -256,14 +276,13 @@ final class NodeWorld implements PmixWorld.Processes {
         if (stage == Stage.RUNNING && ends.size() == ranks.size()) {
             stage = Stage.SAVING;
         }
-        if (stage == Stage.SAVING && patient && ranks.values().stream().anyMatch(Rank::hasProcesses)) {
-            job.node.children().onNextExit(afterExit);
-        } else if (stage == Stage.SAVING) {
-            stage = Stage.LINGERING;
-            if (openPipes > 0) {
-                lingerSince(bytesRead());
-                checkHeldUp();
-            }
+        if (stage == Stage.SAVING && (patientWith.isEmpty() || descendants == null)) {
+            startLingering();
+        } else if (stage == Stage.SAVING && saving == null && descendants != null) {
+            saving = descendants.await(patientWith.getAsInt(), sentEnding, () -> {
+                startLingering();
+                advance();
+            });
         }
         if (stage == Stage.LINGERING && (openPipes == 0 || stopping)) {
             sweep();
@@ -274,6 +293,17 @@ final class NodeWorld implements PmixWorld.Processes {
                     localRanks.stream()
                             .map(rank -> ends.getOrDefault(rank, RankEnd.NEVER_STARTED))
                             .toList());
+        }
+    }
+
+    private void startLingering() {
+        if (saving != null) {
+            saving.run();
+        }
+        stage = Stage.LINGERING;
+        if (openPipes > 0) {
+            lingerSince(bytesRead());
+            checkHeldUp();
         }
     }
 
@@ -315,16 +345,11 @@ final class NodeWorld implements PmixWorld.Processes {
     private void sweep() {
         stage = Stage.SWEEPING;
         linger.clear();
-        Set<Integer> sessions = new HashSet<>();
-        for (Rank rank : ranks.values()) {
-            sessions.add(rank.pid());
-            rank.cutLifeline();
-        }
-        String mark = job.housekeeping.mark(job.id, spec.number()) + "\0";
-        if (strays == null) {
+        ranks.values().forEach(Rank::cutLifeline);
+        if (descendants == null) {
             drain();
         } else {
-            strays.sweep((pid, session) -> sessions.contains(session) || Housekeeping.isMarked(pid, mark), this::tidy);
+            descendants.kill(this::tidy);
         }
     }
 

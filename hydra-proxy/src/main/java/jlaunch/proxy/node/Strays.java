@@ -39,13 +39,28 @@ final class Strays {
         return new Strays(node, orphans, pid, sinceTicks);
     }
 
-    /** Kills the strays that pass a test of pid and session, which runs off the loop; then runs the action. */
-    void sweep(BiPredicate<Integer, Integer> belongs, Runnable then) {
+    /** Kills the strays that pass a test, which runs off the loop; then runs the action. */
+    void sweep(BiPredicate<Integer, Proc.Stat> belongs, Runnable then) {
+        Deadline patience = new Deadline(node.loop());
+        Runnable callOff = await((pid, stat) -> belongs.test(pid, stat) && kill(pid, stat), patience::expire);
+        patience.set(PATIENCE_MILLIS, () -> {
+            callOff.run();
+            then.run();
+        });
+    }
+
+    /**
+     * Runs the action, never before it returns, once no stray passes a test, which runs off the loop. Returns what calls the
+     * wait off.
+     */
+    Runnable await(BiPredicate<Integer, Proc.Stat> isAwaited, Runnable then) {
+        Wait wait = new Wait(isAwaited, then);
         if (orphans.areNoneBut(node.children()::isWatched)) {
-            node.loop().post(then);
+            node.loop().post(() -> wait.scanned(false));
         } else {
-            new Sweep(belongs, then).scan();
+            wait.scan();
         }
+        return () -> wait.over = true;
     }
 
     /** At least the processes that this covers. */
@@ -53,57 +68,65 @@ final class Strays {
         return System.nanoTime() - since < RECENT_NANOS ? Proc.startedAfter(firstPid) : Proc.all();
     }
 
-    private boolean killSome(BiPredicate<Integer, Integer> belongs) {
+    private static boolean kill(int pid, Proc.Stat stat) {
+        if (stat.group() == pid) {
+            Signals.sendToGroup(pid, Signals.KILL);
+        }
+        Signals.send(pid, Signals.KILL);
+        return true;
+    }
+
+    /** Tests them all. */
+    private boolean anyPasses(BiPredicate<Integer, Proc.Stat> test) {
         boolean any = false;
         for (int pid : candidates()) {
             Optional<Proc.Stat> stat =
                     node.children().isWatched(pid) || !Proc.isChild(pid) ? Optional.empty() : Proc.stat(pid);
             // An older child came with the process, as in "exec jlaunch > >(tee log)".
-            if (stat.isPresent()
-                    && stat.get().started() >= sinceTicks
-                    && belongs.test(pid, stat.get().session())) {
-                if (stat.get().group() == pid) {
-                    Signals.sendToGroup(pid, Signals.KILL);
-                }
-                Signals.send(pid, Signals.KILL);
-                any = true;
-            }
+            any |= stat.isPresent() && stat.get().started() >= sinceTicks && test.test(pid, stat.get());
         }
         return any;
     }
 
-    /** Scans again after each child's end, until a scan finds nothing or patience runs out. */
-    private final class Sweep {
-        private final BiPredicate<Integer, Integer> belongs;
+    /** Scans again after each child's end, until a scan finds nothing. */
+    private final class Wait {
+        private final BiPredicate<Integer, Proc.Stat> isAwaited;
+        private final Runnable then;
         private final Runnable afterExit = this::childEnded;
-        private final Deadline patience = new Deadline(node.loop());
         private boolean scanning;
         private boolean endedDuringScan;
+        private boolean foundBefore = true;
+        private boolean over;
 
-        Sweep(BiPredicate<Integer, Integer> belongs, Runnable then) {
-            this.belongs = belongs;
-            patience.set(PATIENCE_MILLIS, then);
+        Wait(BiPredicate<Integer, Proc.Stat> isAwaited, Runnable then) {
+            this.isAwaited = isAwaited;
+            this.then = then;
         }
 
         void scan() {
             scanning = true;
             endedDuringScan = false;
             node.children().onNextExit(afterExit);
-            node.loop().offload(() -> killSome(belongs), this::scanned, _ -> scanned(false));
+            node.loop().offload(() -> anyPasses(isAwaited), this::scanned, _ -> scanned(false));
         }
 
         private void scanned(boolean found) {
             scanning = false;
-            if (patience.isSet() && !found) {
-                patience.expire();
-            } else if (endedDuringScan) {
+            // What ended may have left children that were adopted behind the scan. Others end all the time, so look
+            // once.
+            boolean again = endedDuringScan && (found || foundBefore);
+            foundBefore = found;
+            if (again) {
                 childEnded();
+            } else if (!over && !found) {
+                over = true;
+                then.run();
             }
         }
 
         private void childEnded() {
             endedDuringScan = true;
-            if (patience.isSet() && !scanning) {
+            if (!over && !scanning) {
                 scan();
             }
         }

@@ -65,9 +65,8 @@ public final class Rank {
         }
     }
 
-    /** Whether anything is left in the rank's process group. */
-    public boolean hasProcesses() {
-        return alive || (!Signals.isTaken(pid) && Signals.isTaken(-pid));
+    public long lifelineInode() {
+        return Fd.inode(lifeline);
     }
 
     /** Notes the end of the process, and serves its last requests: an abort says more than the exit that follows. */

@@ -15,7 +15,7 @@ public final class Wiring {
     /** Out of the way of shell scripts, which redirect 3 to 9 freely. */
     public static final int PMI_FD = 20;
 
-    static final int LIFELINE_FD = 21;
+    public static final int LIFELINE_FD = 21;
 
     /** How many descriptors a proxy holds for each rank. */
     public static final int DESCRIPTORS = 4;

@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jlaunch.api.Hostlist;
+import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Caller;
 import jlaunch.core.cli.Options;
 import jlaunch.core.cli.Requests;
@@ -29,6 +30,7 @@ import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.io.SignalTrap;
 import jlaunch.platform.io.StandardStreams;
+import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Signals;
 
@@ -222,6 +224,19 @@ public final class Frontend {
         };
         if (inHaste) {
             lastLines.set(LAST_LINES_MILLIS, this::finish);
+        }
+        console.flush(this::checkPrinted);
+    }
+
+    /** What a mode prints is its result, so it has not succeeded unless that was written. */
+    private void checkPrinted() {
+        int errno = console.printError();
+        if (errno != 0 && status() == 0) {
+            status = OptionalInt.of(
+                    errno == Errno.EPIPE ? 128 + Signals.PIPE : LaunchException.Category.SYSTEM.exitStatus());
+        }
+        if (errno != 0 && errno != Errno.EPIPE) {
+            console.say("cannot write stdout: " + Errno.text(errno));
         }
         console.flush(this::finish);
     }

@@ -1,5 +1,6 @@
 package jlaunch.core.output;
 
+import java.util.function.IntConsumer;
 import jlaunch.api.ByteText;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
@@ -20,6 +21,7 @@ public final class Console {
 
     private final StandardStreams streams;
     private long sourcesGiven = 1;
+    private int printError;
     private boolean statusShown;
     private int reportsWaiting;
     private long reportsDropped;
@@ -37,7 +39,7 @@ public final class Console {
     /** Prints "jlaunch: " and a message on stderr. */
     public void say(String message) {
         clearStatus();
-        own(err, "jlaunch: " + message + "\n");
+        own(err, "jlaunch: " + message + "\n", _ -> {});
     }
 
     /** As {@link #say}, for a trace that nothing slows down: if stderr falls far behind, lines are counted instead. */
@@ -65,13 +67,18 @@ public final class Console {
 
     /** Prints text on stdout. */
     public void print(String text) {
-        own(out, text);
+        own(out, text, errno -> printError = errno);
+    }
+
+    /** The errno with which printing has failed, or 0. */
+    public int printError() {
+        return printError;
     }
 
     /** Prints text on stderr as it is. */
     public void printToStderr(String text) {
         clearStatus();
-        own(err, text);
+        own(err, text, _ -> {});
     }
 
     /** Whether a status line would be seen, and would not get in another job's way. */
@@ -106,7 +113,7 @@ public final class Console {
         return sourcesGiven - count;
     }
 
-    private static void own(Sink sink, String text) {
-        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, null, ByteText.encode(text), _ -> {}));
+    private static void own(Sink sink, String text, IntConsumer done) {
+        sink.write(new Sink.Chunk(OWN_LINES, NO_LABEL, null, ByteText.encode(text), done));
     }
 }

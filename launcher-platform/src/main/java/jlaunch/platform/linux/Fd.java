@@ -242,6 +242,14 @@ public final class Fd {
         return Arrays.equals(deviceAndInode(first), deviceAndInode(second));
     }
 
+    /** The number by which {@code /proc} shows a pipe; 0 for a bad descriptor. */
+    public static long inode(int fd) {
+        NativeBuffer stat = NativeBuffer.scratch(256);
+        return Libc.syscall.call(SYS_FSTAT, fd, stat.address()) == 0
+                ? stat.bytes().getLong(8)
+                : 0;
+    }
+
     private static byte[] deviceAndInode(int fd) {
         NativeBuffer stat = NativeBuffer.scratch(256);
         return Libc.syscall.call(SYS_FSTAT, fd, stat.address()) == 0 ? stat.get(0, 16) : new byte[] {(byte) fd};
