@@ -84,6 +84,16 @@ class IsolationIT {
         assertThat(result.status()).as("%s", result).isEqualTo(7);
     }
 
+    /** Each limit lets the ranks start, and then runs out at another step on their way to the library. */
+    @Test
+    void aProxyThatRunsOutOfDescriptorsForItsClientsSaysSo() {
+        Result result = LOCAL.run("for limit in 115 116 117; do (ulimit -n $limit; jlaunch -n 20 %s; echo $?); done"
+                .formatted(OPEN_MPI_4.compilePmixClient("mpi/pmix-client.c")));
+
+        assertThat(result.lines()).as("%s", result).containsExactly("125", "125", "125");
+        assertThat(result.stderr().lines()).hasSize(3).allMatch(line -> line.contains("Too many open files"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             -DCRASH | the process that hosts the PMIx library LIBRARY crashed with SIGSEGV

@@ -26,12 +26,16 @@ final class Door {
     /** Of callers whom the kernel has not vouched for, the oldest then makes room for the newest. */
     private static final int MOST_UNPROVEN = 512;
 
+    /** After an error, which would come again at once. */
+    private static final int PAUSE_MILLIS = 100;
+
     private final EventLoop loop;
     private final Consumer<Client> greeted;
     private final int listener = Sockets.listen(LOOPBACK, 0);
     private final int port = Sockets.localPort(listener);
     private final EventLoop.Watch watch;
     private final SequencedSet<Client> unproven = new LinkedHashSet<>();
+    private int spare = -1;
 
     Door(EventLoop loop, Consumer<Client> greeted) {
         if (listener < 0) {
@@ -48,11 +52,12 @@ final class Door {
 
     void close() {
         watch.close();
+        Fd.close(spare);
         unproven.forEach(Client::close);
     }
 
     private void answer() {
-        for (int count = 0, fd; count < MOST_AT_ONCE && (fd = Sockets.accept(listener)) >= 0; count++) {
+        for (int count = 0, fd; count < MOST_AT_ONCE && (fd = accept()) >= 0; count++) {
             TcpOwner owner = TcpOwner.ofPeer(fd);
             if (owner == TcpOwner.OTHER) {
                 Fd.close(fd);
@@ -63,6 +68,24 @@ final class Door {
                 unproven.removeFirst().close();
             }
         }
+    }
+
+    /** Out of descriptors, it lets one more caller in on the spare one, whose job then fails and says why. */
+    private int accept() {
+        if (spare < 0) {
+            spare = Fd.memoryFile("jlaunch-spare");
+        }
+        int fd = Sockets.accept(listener);
+        if (fd == -Errno.EMFILE && spare >= 0) {
+            Fd.close(spare);
+            spare = -1;
+            fd = Sockets.accept(listener);
+        }
+        if (fd < 0 && fd != -Errno.EAGAIN) {
+            watch.want(false, false);
+            loop.after(PAUSE_MILLIS, () -> watch.want(true, false));
+        }
+        return fd;
     }
 
     private void admit(Client client) {

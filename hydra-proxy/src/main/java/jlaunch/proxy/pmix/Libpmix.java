@@ -87,7 +87,9 @@ record Libpmix(String file, Map<String, String> variables) {
     static Libpmix of(String file, Environment ranks, String directory) {
         Map<String, String> variables = new TreeMap<>();
         ranks.asMap().forEach((name, value) -> {
-            if (name.startsWith("PMIX_MCA_") || name.equals("PMIX_INSTALL_PREFIX") || name.equals("PMIX_PREFIX")) {
+            // Not those of its transport: they could take the server off the loopback interface.
+            boolean parameter = name.startsWith("PMIX_MCA_") && !name.startsWith("PMIX_MCA_ptl");
+            if (parameter || name.equals("PMIX_INSTALL_PREFIX") || name.equals("PMIX_PREFIX")) {
                 variables.put(name, value);
             } else if (name.equals(LIBRARY_PATH) && !value.isEmpty()) {
                 List<String> folders = new ArrayList<>();
