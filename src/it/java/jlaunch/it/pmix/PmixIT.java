@@ -106,8 +106,7 @@ class PmixIT {
     void survivorsShrinkAndGoOnUnderUlfm() {
         Path survive = OPEN_MPI_5.compile("mpi/survive.c");
         Result result = Site.SSH.run(
-                "jlaunch --enable-recovery --mca mpi_ft_enable 1 -n 4 -ppn 2 %1$s; echo $?; jlaunch -n 3 %1$s; echo $?"
-                        .formatted(survive));
+                "jlaunch --with-ft ulfm -n 4 -ppn 2 %1$s; echo $?; jlaunch -n 3 %1$s; echo $?".formatted(survive));
 
         assertThat(result.lines())
                 .as("%s", result)
@@ -123,11 +122,12 @@ class PmixIT {
     @Test
     void underUlfmAJobWithNoSurvivorOrWithAnErrorStillFails() {
         Result result = LOCAL.run("""
-                jlaunch --enable-recovery --mca mpi_ft_enable 1 -n 2 sh -c 'kill -KILL $$'; echo $?
-                jlaunch --enable-recovery --mca mpi_ft_enable 1 -n 1 true : -n 1 sh -c 'exit 3'; echo $?
+                jlaunch --with-ft ulfm -n 2 sh -c 'kill -KILL $$'; echo $?
+                jlaunch --with-ft ulfm -n 1 true : -n 1 sh -c 'exit 3'; echo $?
+                jlaunch --with-ft maybe true; echo $?
                 """);
 
-        assertThat(result.lines()).containsExactly("137", "3");
+        assertThat(result.lines()).containsExactly("137", "3", "2");
     }
 
     /** Flux's client takes no other answer than 1.1. MPICH's sessions, also behind a script, need 1.2. */

@@ -56,6 +56,8 @@ final class PeerTable {
             5 | --output=merge* | WHAT | as | --merge-stderr-to-stdout
             5 | --runtime-options=timeout=* --rtos=timeout=* | WHAT | as | --timeout %
             5 | --runtime-options=recoverable --rtos=recoverable | WHAT | as | -disable-auto-cleanup
+            5 | --with-ft=ulfm,mpi,yes,true,1 | HOW | as | -disable-auto-cleanup --mca mpi_ft_enable 1
+            5 | --with-ft=no,false,0 | HOW | none | It is what jlaunch does anyway
             5 | --runtime-options=donotlaunch --rtos=donotlaunch | WHAT | as | --explain
             H I | -disable-x -enable-auto-cleanup -enable-hostname-propagation -disable-hostname-propagation | | none | It is what jlaunch does anyway
             I | -ordered-output -noconf -envuser -genvuser | | none | It is what jlaunch does anyway

@@ -20,7 +20,7 @@ import jlaunch.platform.linux.Self;
 /** Turns a request and the nodes that it was granted into a plan. One planner serves a job and all that it spawns. */
 public final class Planner {
     /** Turns on Open MPI's user-level fault mitigation. Ranks that have it, and are not cleaned up, hear of failures. */
-    public static final String FAULT_TOLERANCE = "OMPI_MCA_mpi_ft_enable";
+    private static final String FAULT_TOLERANCE = "OMPI_MCA_mpi_ft_enable";
 
     /** In order: the first to set a variable wins. */
     private static final List<SettingSource> SOURCES = List.of(
