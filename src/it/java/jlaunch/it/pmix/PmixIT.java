@@ -106,7 +106,7 @@ class PmixIT {
     void survivorsShrinkAndGoOnUnderUlfm() {
         Path survive = OPEN_MPI_5.compile("mpi/survive.c");
         Result result = Site.SSH.run(
-                "jlaunch --with-ft ulfm -n 4 -ppn 2 %1$s; echo $?; jlaunch -n 3 %1$s; echo $?".formatted(survive));
+                "jlaunch --with-ft ulfm -n 4 -ppn 1 %1$s; echo $?; jlaunch -n 3 %1$s; echo $?".formatted(survive));
 
         assertThat(result.lines())
                 .as("%s", result)
@@ -116,7 +116,7 @@ class PmixIT {
                         "rank 3 of 4: 3 left, sum 5",
                         "0",
                         "137");
-        assertThat(result.stderr()).contains("jlaunch: rank 1 on node1 was killed by SIGKILL; the others go on\n");
+        assertThat(result.stderr()).contains("jlaunch: rank 1 on node2 was killed by SIGKILL; the others go on\n");
     }
 
     @Test

@@ -8,24 +8,63 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import jlaunch.control.protocol.RankMap;
+import jlaunch.control.protocol.WorldSpec;
 import jlaunch.proxy.pmi.JobServices;
 import jlaunch.proxy.pmix.link.PmixProc;
 
 /**
  * The collectives of one job that this node has entered. libpmix stops waiting for a local rank that dies, but only
- * enters for a node on which some member is left. A collective that needs a node with none ends the job.
+ * enters for a node on which some member is left. So when a node has none, the others meet anew without it. They all
+ * hear of failures and of completed fences in the same order, and so agree on which attempt counts.
  */
 final class Meetings {
     private final JobWorlds worlds;
     private final JobServices job;
-    private final List<List<PmixProc>> open = new ArrayList<>();
+    private final List<Meeting> open = new ArrayList<>();
 
-    /** By a world's name, how many of its ranks have failed on each of its nodes. */
-    private final Map<String, int[]> failures = new HashMap<>();
+    /** By a world's name, how many ranks each of its nodes has that have not failed. Only for one with a failure. */
+    private final Map<String, int[]> left = new HashMap<>();
 
-    /** For each node on which a world has no rank left, the last that failed. */
-    private final List<PmixProc> lastOnTheirNodes = new ArrayList<>();
+    private final class Meeting {
+        final String what;
+        final List<PmixProc> procs;
+        final byte[] data;
+        final Consumer<byte[]> done;
+        int nodesAwaited;
+
+        Meeting(String what, List<PmixProc> procs, byte[] data, Consumer<byte[]> done) {
+            this.what = what;
+            this.procs = procs;
+            this.data = data;
+            this.done = done;
+        }
+
+        void attempt() {
+            SortedSet<String> members = new TreeSet<>();
+            SortedSet<Integer> nodes = new TreeSet<>();
+            for (PmixProc proc : procs) {
+                WorldSpec spec = worlds.of(proc).spec();
+                members.add(spec.number() + "." + (proc.isAll() ? "*" : proc.rank()));
+                int[] counts = left.get(proc.world());
+                int first = proc.isAll() ? 0 : spec.map().nodeOf(proc.rank());
+                for (int node = first; node < (proc.isAll() ? spec.nodes().size() : first + 1); node++) {
+                    if (counts == null || counts[node] > 0) {
+                        nodes.add(spec.nodes().get(node));
+                    }
+                }
+            }
+            if (nodes.size() == nodesAwaited || nodes.isEmpty()) {
+                return;
+            }
+            nodesAwaited = nodes.size();
+            job.fence("pmix " + what + members + " of " + nodes.size(), Ints.toArray(nodes), data, all -> {
+                if (nodes.size() == nodesAwaited && open.remove(this)) {
+                    countWaiting(procs, -1);
+                    done.accept(all);
+                }
+            });
+        }
+    }
 
     Meetings(JobWorlds worlds, JobServices job) {
         this.worlds = worlds;
@@ -34,41 +73,18 @@ final class Meetings {
 
     /** Waits for the nodes of all these processes, which exist, and gives the bytes that they brought. */
     void enter(String what, List<PmixProc> procs, byte[] data, Consumer<byte[]> done) {
-        SortedSet<String> members = new TreeSet<>();
-        procs.forEach(proc -> members.add(worlds.of(proc).spec().number() + "." + (proc.isAll() ? "*" : proc.rank())));
-        open.add(procs);
+        Meeting meeting = new Meeting(what, procs, data, done);
+        open.add(meeting);
         countWaiting(procs, 1);
-        check(procs);
-        job.fence("pmix " + what + members, Ints.toArray(worlds.nodesOf(procs)), data, all -> {
-            open.remove(procs);
-            countWaiting(procs, -1);
-            done.accept(all);
-        });
+        meeting.attempt();
     }
 
     void failed(PmixProc rank) {
-        RankMap map = worlds.of(rank).spec().map();
-        int nodes = worlds.of(rank).spec().nodes().size();
-        int node = map.nodeOf(rank.rank());
-        if (++failures.computeIfAbsent(rank.world(), _ -> new int[nodes])[node] == map.counts(nodes)[node]) {
-            lastOnTheirNodes.add(rank);
-            open.forEach(this::check);
-        }
-    }
-
-    private void check(List<PmixProc> procs) {
-        for (PmixProc last : lastOnTheirNodes) {
-            int node = worlds.nodesOf(List.of(last)).first();
-            List<PmixProc> there = procs.stream()
-                    .filter(proc -> worlds.nodesOf(List.of(proc)).contains(node))
-                    .toList();
-            if (!there.isEmpty() && there.stream().allMatch(proc -> proc.world().equals(last.world()))) {
-                job.abort(
-                        worlds.of(last).spec().number(),
-                        last.rank(),
-                        1,
-                        "has ended, so the barrier in which other ranks wait cannot complete");
-            }
+        WorldSpec spec = worlds.of(rank).spec();
+        int[] counts = left.computeIfAbsent(
+                rank.world(), _ -> spec.map().counts(spec.nodes().size()));
+        if (--counts[spec.map().nodeOf(rank.rank())] == 0) {
+            List.copyOf(open).forEach(Meeting::attempt);
         }
     }
 

@@ -58,17 +58,15 @@ class PmixRequestsTest implements JobServices {
     }
 
     @Test
-    void aFenceEndsTheJobOnlyOnceANodeThatItNeedsHasNoRankLeft() {
+    void aFenceCompletesWithoutANodeOnceThatHasNoRankLeft() {
         Meetings meetings = nodes.getFirst().requests.meetings;
-        on(0).exchange(Requests.Collective.FENCE, List.of(ALL), new byte[0], replies::add);
+        on(0).exchange(Requests.Collective.FENCE, List.of(ALL), new byte[] {1}, replies::add);
         meetings.failed(rank(2));
-        assertThat(happened).isEmpty();
+        assertThat(replies).isEmpty();
 
         meetings.failed(rank(3));
-        assertThat(happened).containsExactly("abort 1");
-
-        on(0).exchange(Requests.Collective.CONNECT, List.of(rank(0), rank(1)), new byte[0], replies::add);
-        assertThat(happened).hasSize(1);
+        on(0).exchange(Requests.Collective.FENCE, List.of(ALL), new byte[] {2}, replies::add);
+        assertThat(replies).extracting(reply -> reply.value().data()[0]).containsExactly((byte) 1, (byte) 2);
     }
 
     @Test
