@@ -7,7 +7,6 @@ module jlaunch.proxy {
     requires static com.google.errorprone.annotations;
     requires transitive jlaunch.control;
 
-    exports jlaunch.proxy.fabric;
+    exports jlaunch.proxy;
     exports jlaunch.proxy.node;
-    exports jlaunch.proxy.rank;
 }

@@ -1,5 +1,6 @@
 package jlaunch.proxy.helper;
 
+import java.util.List;
 import jlaunch.platform.linux.HeapReservation;
 import jlaunch.platform.linux.Self;
 import jlaunch.proxy.pmix.helper.PmixHelper;
@@ -9,6 +10,8 @@ public enum HelperJob {
     PMIX,
     /** Takes the path of a libhwloc. */
     TOPOLOGY,
+    /** Takes the names of adapters. */
+    VERBS,
     /** The build's run, which makes {@code lib/helper.aot}. A cache of their own starts helpers a fifth sooner. */
     TRAINING;
 
@@ -23,6 +26,9 @@ public enum HelperJob {
             Self.exit(0);
         } else if (arguments[0].equals(TOPOLOGY.name())) {
             Self.exit(HwlocExport.write(arguments[1], "/proc/self/fd/" + HelperProcess.WORK_FD) ? 0 : 1);
+        } else if (arguments[0].equals(VERBS.name())) {
+            Verbs.tryAll(List.of(arguments).subList(1, arguments.length));
+            Self.exit(0);
         } else {
             Rehearsal.run();
         }

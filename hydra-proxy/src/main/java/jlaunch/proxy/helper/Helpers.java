@@ -53,6 +53,12 @@ public final class Helpers {
 
     /** The command of a JVM that does one of {@link HelperJob}'s jobs. Call it off the loop. */
     public HelperProcess.Command jvm(HelperJob job, List<String> arguments, Map<String, String> variables) {
+        return jvm(job, arguments, variables, "-XX:ErrorFile=" + directory.get() + "/crash.%p");
+    }
+
+    /** The same, with the option that says where a crash report goes. */
+    static HelperProcess.Command jvm(
+            HelperJob job, List<String> arguments, Map<String, String> variables, String onCrash) {
         String home = Invocation.installation();
         List<String> words = new ArrayList<>(List.of(
                 home + "/runtime/bin/java",
@@ -60,7 +66,7 @@ public final class Helpers {
                 "-XX:AOTCache=" + home + "/lib/helper.aot",
                 // The proxy's own heap is known to fit the limit of the address space.
                 "-Xmx" + Math.min(LARGEST_HEAP, Runtime.getRuntime().maxMemory()),
-                "-XX:ErrorFile=" + directory.get() + "/crash.%p",
+                onCrash,
                 "@" + home + "/lib/helper.options",
                 job.name()));
         words.addAll(arguments);

@@ -28,6 +28,7 @@ public final class Proxy implements Command.ForProxy.Handler {
     private final FreePorts ports = new FreePorts();
     private @Nullable Housekeeping housekeeping;
     private @Nullable Inspector inspector;
+    private @Nullable Examiner examiner;
     private @Nullable Runnable onClosed;
     private boolean closing;
 
@@ -55,11 +56,12 @@ public final class Proxy implements Command.ForProxy.Handler {
 
     @Override
     public void examine(Command.Examine command) {
-        node.loop()
-                .offload(
-                        node.machine()::examine,
-                        report -> node.launcher().accept(new Event.Examined(report)),
-                        this::lost);
+        examiner = examiner == null ? new Examiner(node) : examiner;
+        examiner.examine(
+                command.listens(),
+                command.peers(),
+                report -> node.launcher().accept(new Event.Examined(report)),
+                this::lost);
     }
 
     @Override

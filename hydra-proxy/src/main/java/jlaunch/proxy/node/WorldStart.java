@@ -272,6 +272,7 @@ final class WorldStart {
         own.put("PMI_RANK", Integer.toString(rank));
         own.put("PMI_SIZE", Integer.toString(spec.map().size()));
         own.put("PMI_FD", Integer.toString(Wiring.PMI_FD));
+        own.put("PMI_HOSTNAME", setup.settings().getOrDefault("PMI_HOSTNAME", job.node.host()));
         own.put("MPI_LOCALRANKID", Integer.toString(local));
         own.put("MPI_LOCALNRANKS", Integer.toString(ranks.size()));
         own.put(Housekeeping.MARK, job.housekeeping.mark(job.id, spec.number()));

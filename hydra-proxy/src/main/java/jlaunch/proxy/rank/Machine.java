@@ -111,4 +111,9 @@ public final class Machine {
     public List<Traffic> traffic() {
         return TrafficProbe.read(sysroot);
     }
+
+    /** Whether it is the node itself, and no copy of its files. */
+    public boolean isReal() {
+        return sysroot.isEmpty();
+    }
 }

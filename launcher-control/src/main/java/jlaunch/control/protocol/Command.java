@@ -1,5 +1,6 @@
 package jlaunch.control.protocol;
 
+import java.util.List;
 import java.util.Map;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.wire.Decoder;
@@ -118,7 +119,7 @@ public sealed interface Command {
             case 10 -> new Survey(job, in.number(), in.flag());
             case 11 -> new Answer(job, in.number(), new Call.Result(in.flag(), in.bytes()));
             case 12 -> new Forwarded(job, in.number(), in.bytes());
-            case 13 -> new Examine();
+            case 13 -> new Examine(in.flag(), in.list(Findings.Peer::read));
             case 14 -> new Introduce(job, WorldSpec.read(in));
             case 15 -> new Abandon(job);
             case 40 -> new Count(NodeShare.read(in), in.map());
@@ -141,11 +142,16 @@ public sealed interface Command {
         }
     }
 
-    /** Report the node again, with the checks that are too slow for a launch: {@link Event.Examined}. */
-    record Examine() implements ForProxy {
+    /**
+     * Report the node again, with the checks that are too slow for a launch: {@link Event.Examined}.
+     *
+     * @param listens whether other nodes are going to call it
+     * @param peers the nodes to call
+     */
+    record Examine(boolean listens, List<Findings.Peer> peers) implements ForProxy {
         @Override
         public void write(Encoder out) {
-            out.number(13);
+            out.number(13).flag(listens).list(peers, Findings.Peer::write);
         }
 
         @Override

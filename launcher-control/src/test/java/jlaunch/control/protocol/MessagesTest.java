@@ -38,7 +38,7 @@ class MessagesTest {
     void commandsComeBackAsSent() {
         for (Command command : List.of(
                 new Command.Shutdown(),
-                new Command.Examine(),
+                new Command.Examine(true, List.of(new Findings.Peer(-5, 80, Long.MIN_VALUE))),
                 new Command.Setup(3, NodeSetup.NONE),
                 new Command.Setup(
                         3,
@@ -76,7 +76,8 @@ class MessagesTest {
                 new Event.Started(3, 1),
                 new Event.Output(3, 1, 2, true, false, DATA),
                 new Event.NodeFailed(3, 125, "cause"),
-                new Event.Examined(new NodeReport("n", "id", 2, true, FabricReport.NONE)),
+                new Event.Examined(new NodeReport("n", "id", 2, true, FabricReport.NONE)
+                        .withFindings(new Findings(Map.of("rxe0", ""), 80, -1, List.of("refused")))),
                 new Event.InputTaken(3, true),
                 new Event.FenceIn(3, "key", new int[] {1, 2, 5}, 2, DATA),
                 new Event.Failed(3, 1, 2, 139, "cause", true, 4),

@@ -98,6 +98,7 @@ public final class Requests {
                         site,
                         options.value(Option.MPI),
                         options.value(Option.FABRIC, Fabric::named),
+                        mpiInterface(options),
                         !options.isOn(Option.NO_TUNING)),
                 supervision(
                         options,
@@ -107,6 +108,13 @@ public final class Requests {
     /** A lone rank does well enough without jlaunch, and is most of a sweep, so its command is not looked into. */
     private static boolean mayFallApart(MapRequest map) {
         return map.programs().size() > 1 || map.programs().getFirst().ranks() != 1;
+    }
+
+    /** Of the ways to name the proxies' network, {@code -localhost} and the site file's leave MPI's alone. */
+    public static Optional<String> mpiInterface(Options options) {
+        return options.find(Option.INTERFACE)
+                .filter(given -> !given.spelled().endsWith("-localhost"))
+                .map(Options.Given::value);
     }
 
     private static LaunchRequest.Supervision supervision(Options options, Optional<String> suspicion) {

@@ -1,12 +1,14 @@
 package jlaunch.core.cluster;
 
 import java.util.List;
+import java.util.Optional;
 import jlaunch.control.binding.NodeShare;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.RankIdentity;
 import jlaunch.control.protocol.RankMap;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
+import jlaunch.core.map.HostAlias;
 import jlaunch.core.map.ProcessMap;
 
 /**
@@ -37,6 +39,7 @@ public record Grant(
      * @param takesStdin whether its proxy can be lent the caller's stdin
      * @param readyMillis how long its proxy took to call back
      * @param slots the node's in the pool
+     * @param alias the name under which this launch listed it, if that was looked up
      */
     public record Member(
             int number,
@@ -45,7 +48,19 @@ public record Grant(
             NodeShare share,
             boolean takesStdin,
             int readyMillis,
-            int slots) {}
+            int slots,
+            Optional<HostAlias> alias) {
+        public Member(
+                int number,
+                String host,
+                NodeReport report,
+                NodeShare share,
+                boolean takesStdin,
+                int readyMillis,
+                int slots) {
+            this(number, host, report, share, takesStdin, readyMillis, slots, Optional.empty());
+        }
+    }
 
     public void write(Encoder out) {
         map.ranks().write(out.strings(map.hosts()));
@@ -54,6 +69,8 @@ public record Grant(
             member.report.write(to.number(member.number).string(member.host));
             member.share.write(to);
             to.flag(member.takesStdin).number(member.readyMillis).number(member.slots);
+            to.flag(member.alias.isPresent());
+            member.alias.ifPresent(alias -> alias.write(to));
         });
         out.string(manager).string(launcher).flag(scheduled).strings(nodeVariables);
         identity.write(out);
@@ -70,7 +87,8 @@ public record Grant(
                         NodeShare.read(from),
                         from.flag(),
                         from.number(),
-                        from.number())),
+                        from.number(),
+                        from.flag() ? Optional.of(HostAlias.read(from)) : Optional.empty())),
                 in.string(),
                 in.string(),
                 in.flag(),

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import jlaunch.api.Allocation;
 import jlaunch.api.TaskPlan;
 import jlaunch.api.TaskShape;
@@ -13,6 +14,7 @@ import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.Reservation;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.RankIdentity;
+import jlaunch.core.map.HostAlias;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
 
@@ -31,7 +33,7 @@ final class Grants {
     }
 
     /** The proxies must be up. {@code port} is as in {@link RankIdentity}. */
-    Grant of(ProcessMap asked, Map<String, Reservation> reserved, int port) {
+    Grant of(ProcessMap asked, Map<String, Reservation> reserved, int port, Map<String, HostAlias> aliases) {
         ProcessMap map = resources.launcher().pretendsHosts() ? asked : oneNamePerMachine(asked);
         List<Grant.Member> members = new ArrayList<>();
         for (String host : map.hosts()) {
@@ -43,7 +45,8 @@ final class Grants {
                     share(host, reserved.getOrDefault(host, Reservation.NONE)),
                     roster.isInProcess(entry.number()),
                     entry.readyMillis(),
-                    pool.listedSlots(host)));
+                    pool.listedSlots(host),
+                    Optional.ofNullable(aliases.get(host))));
         }
         return new Grant(
                 map,

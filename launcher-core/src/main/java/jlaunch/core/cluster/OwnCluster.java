@@ -123,7 +123,11 @@ public final class OwnCluster implements Cluster {
             silence.cancel();
             reach(
                     map.hosts(),
-                    () -> findPort(request, map, port -> granted.accept(grants.of(map, reserved, port)), refused),
+                    () -> findPort(
+                            request,
+                            map,
+                            port -> granted.accept(grants.of(map, reserved, port, pool.aliases(request.allHosts()))),
+                            refused),
                     refused);
         };
         Consumer<Runnable> attempt = step -> {

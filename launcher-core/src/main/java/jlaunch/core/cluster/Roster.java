@@ -21,10 +21,7 @@ import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
-import jlaunch.platform.linux.Spool;
-import jlaunch.proxy.node.Node;
-import jlaunch.proxy.node.Proxy;
-import jlaunch.proxy.rank.Machine;
+import jlaunch.proxy.Proxies;
 import org.jspecify.annotations.Nullable;
 
 /** The proxies that have been started, by host and by number. A host's is started when something first needs it. */
@@ -79,7 +76,7 @@ public final class Roster implements Nodes {
     private final List<Fleet> fleets = new ArrayList<>();
     private final Arrivals arrivals = new Arrivals();
     private final Inquiries inquiries = new Inquiries(this);
-    private @Nullable Proxy local;
+    private Proxies.@Nullable Inside local;
     private int localNumber = -1;
 
     /** The listener gets the events of every job. */
@@ -125,13 +122,13 @@ public final class Roster implements Nodes {
     }
 
     /** Has a node look harder at its fabric, and passes on its entry once that has the new report or the node is lost. */
-    public void examine(Entry entry, Consumer<Entry> settled) {
+    public void examine(Entry entry, Command.Examine command, Consumer<Entry> settled) {
         if (entry.loss != null) {
             settled.accept(entry);
             return;
         }
         entry.waiting.add(() -> settled.accept(entry));
-        send(new int[] {entry.number}, new Command.Examine());
+        send(new int[] {entry.number}, command);
     }
 
     Inquiries inquiries() {
@@ -177,21 +174,21 @@ public final class Roster implements Nodes {
 
     @Override
     public void send(int[] nodes, Command.ForProxy command) {
-        Proxy proxy = local;
+        Proxies.Inside proxy = local;
         boolean toLocal = proxy != null && Arrays.binarySearch(nodes, localNumber) >= 0;
         if (nodes.length > (toLocal ? 1 : 0)) {
             byte[] encoded = command.encode();
             fleets.forEach(fleet -> fleet.send(nodes, encoded));
         }
         if (proxy != null && toLocal) {
-            loop.post(() -> command.deliver(proxy));
+            loop.post(() -> proxy.handle(command));
         }
     }
 
     public void close(Runnable action) {
         Join all = new Join(fleets.size() + 1, action);
         fleets.forEach(fleet -> fleet.close(all));
-        Proxy proxy = local;
+        Proxies.Inside proxy = local;
         loop.post(proxy == null ? all : () -> proxy.close(all));
     }
 
@@ -213,9 +210,17 @@ public final class Roster implements Nodes {
     private void startLocal(String host) {
         int number = add(host);
         localNumber = number;
-        Machine machine = new Machine(resources.way().sysroot(), host);
-        local = new Proxy(
-                new Node(loop, children, number, host, resources.environment(), true, machine, new FromLocal()));
+        Proxies.Listener fromLocal = new Proxies.Listener(
+                event -> loop.post(() -> accept(number, event)),
+                (bulk, rest) -> loop.post(() -> listener.acceptBulk(number, bulk, rest)));
+        local = new Proxies.Inside(
+                loop,
+                children,
+                number,
+                host,
+                resources.environment(),
+                resources.way().sysroot(),
+                fromLocal);
     }
 
     private int add(String host) {
@@ -289,19 +294,6 @@ public final class Roster implements Nodes {
         @Override
         public void ofJob(int node, Event.OfJob event) {
             listener.accept(node, event);
-        }
-    }
-
-    /** The way from the proxy in this process. */
-    private final class FromLocal implements Node.Upstream {
-        @Override
-        public void accept(Event event) {
-            loop.post(() -> Roster.this.accept(localNumber, event));
-        }
-
-        @Override
-        public void acceptBulk(Spool bulk, Event.Output rest) {
-            loop.post(() -> listener.acceptBulk(localNumber, bulk, rest));
         }
     }
 }

@@ -1,6 +1,8 @@
 package jlaunch.core.doctor;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import jlaunch.control.fleet.Fleet;
 import jlaunch.control.fleet.Plugins;
 import jlaunch.control.fleet.RealOutreach;
 import jlaunch.control.protocol.Caller;
+import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport;
@@ -29,8 +32,11 @@ import jlaunch.core.cluster.ClusterRequest;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Roster;
 import jlaunch.core.cluster.Scheduler;
+import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricRequest;
 import jlaunch.core.fabric.Problem;
+import jlaunch.core.fabric.TcpChoice;
+import jlaunch.core.map.HostAlias;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.Mode;
 import jlaunch.core.mpi.MpiDetector;
@@ -41,7 +47,7 @@ import jlaunch.core.site.Site;
 import jlaunch.platform.io.Join;
 
 /**
- * {@code --doctor}: starts a proxy on every host as a launch would, has each examine its node, and prints the
+ * {@code --doctor}: starts a proxy on every host as a launch would, has each examine its node and call some others, and prints the
  * {@link Diagnosis}. A host that cannot be reached is one more problem, and the others are still examined.
  */
 public final class Doctor implements Mode {
@@ -57,10 +63,12 @@ public final class Doctor implements Mode {
     private final Optional<Fabric> demanded;
     private final ClusterRequest request;
     private final Resources resources;
+    private final String memlockFix;
     private final List<String> hosts;
-    private final Map<String, FabricReport> reports = new HashMap<>();
+    private final Map<String, NodeReport> reports = new HashMap<>();
     private final Map<String, FabricReport> logins = new HashMap<>();
     private final TreeSet<String> losses = new TreeSet<>();
+    private final List<Problem> unreached = new ArrayList<>();
 
     /** A program on the command line is not run; the nodes are examined for its MPI library. */
     public Doctor(Frontend frontend, CommandLine line, Caller caller, Site site) {
@@ -78,6 +86,7 @@ public final class Doctor implements Mode {
         request = Requests.cluster(
                 options, caller.environment(), site, frontend.invocation().program(), Layout.hosts(options));
         resources = Resources.find(request);
+        memlockFix = FabricRequest.memlockFix(resources.manager(), request.environment());
         hosts = List.copyOf(resources.pool().slots().keySet());
         json = Json.isWanted("--doctor", options.value(Option.DOCTOR).orElse(""));
         demanded = options.value(Option.FABRIC, Fabric::named);
@@ -90,31 +99,69 @@ public final class Doctor implements Mode {
     public void start() {
         Roster roster = frontend.open(resources, Scheduler.alone(resources.pool()), options.isOn(Option.VERBOSE))
                 .roster();
-        Join all = new Join(hosts.size(), options.has(Option.COMPARE_SSH) ? this::logIn : this::report);
+        Join all = new Join(hosts.size(), () -> callEachOther(roster));
+        Command.Examine look =
+                new Command.Examine(hosts.size() > 1 && !resources.launcher().pretendsHosts(), List.of());
         roster.reach(
                 hosts,
-                reached -> roster.examine(reached, entry -> {
-                    NodeReport report = entry.report();
-                    if (report != null && entry.loss() == null) {
-                        reports.put(entry.host(), report.fabric());
-                    } else {
-                        losses.add(Objects.requireNonNull(entry.loss()).reason());
-                    }
+                reached -> roster.examine(reached, look, entry -> {
+                    note(entry);
                     all.run();
                 }));
     }
 
+    private void note(Roster.Entry entry) {
+        NodeReport report = entry.report();
+        if (report != null && entry.loss() == null) {
+            reports.put(entry.host(), report);
+        } else {
+            losses.add(Objects.requireNonNull(entry.loss()).reason());
+        }
+    }
+
+    private void callEachOther(Roster roster) {
+        Map<String, HostAlias> aliases = resources.pool().aliases(List.of());
+        List<TcpChoice.Node> nodes = new ArrayList<>();
+        for (String host : hosts) {
+            Optional.ofNullable(reports.get(host))
+                    .ifPresent(report ->
+                            nodes.add(new TcpChoice.Node(host, report, Optional.ofNullable(aliases.get(host)))));
+        }
+        Reach reach = new Reach(nodes, FabricChoice.diagnose(fabricRequest()).fabric(), Requests.mpiInterface(options));
+        List<List<String>> calls = new ArrayList<>(Collections.nCopies(nodes.size(), List.of()));
+        Join all = new Join(nodes.size() + 1, () -> {
+            unreached.addAll(reach.problems(calls));
+            if (options.has(Option.COMPARE_SSH)) {
+                logIn();
+            } else {
+                report();
+            }
+        });
+        for (int i = 0; i < nodes.size(); i++) {
+            int index = i;
+            roster.examine(roster.entry(nodes.get(i).host()), new Command.Examine(false, reach.peersOf(i)), entry -> {
+                note(entry);
+                calls.set(
+                        index, Objects.requireNonNull(entry.report()).findings().calls());
+                all.run();
+            });
+        }
+        all.run();
+    }
+
+    private FabricRequest fabricRequest() {
+        return new FabricRequest(nodes(), mpi, user, site, demanded, "0".repeat(32), memlockFix);
+    }
+
     private void report() {
-        FabricRequest nodes = new FabricRequest(
-                nodes(),
-                mpi,
-                user,
-                site,
-                demanded,
-                "0".repeat(32),
-                FabricRequest.memlockFix(resources.manager(), request.environment()));
-        Diagnosis diagnosis =
-                Diagnosis.of(nodes, logins, losses.stream().map(Problem::of).toList());
+        FabricRequest nodes = fabricRequest();
+        List<Problem> found = new ArrayList<>(losses.stream().map(Problem::of).toList());
+        found.addAll(Checks.ofRequirements(nodes));
+        found.addAll(Checks.ofExpectations(nodes));
+        found.addAll(Checks.ofTrials(
+                nodes, Maps.transformValues(reports, report -> report.findings().trials())));
+        found.addAll(unreached);
+        Diagnosis diagnosis = Diagnosis.of(nodes, logins, found);
         frontend.console().print(json ? Json.text(DoctorJson.of(diagnosis)) + "\n" : DoctorTable.render(diagnosis));
         frontend.end(diagnosis.isHealthy() ? 0 : PROBLEM);
     }
@@ -160,12 +207,12 @@ public final class Doctor implements Mode {
     private List<FabricRequest.Node> nodes() {
         List<FabricRequest.Node> nodes = new ArrayList<>();
         for (String host : hosts) {
-            FabricReport report = reports.get(host);
+            NodeReport report = reports.get(host);
             if (report != null) {
                 int ranks = resources.pool().allocation().isPresent()
                         ? resources.pool().listedSlots(host)
                         : 1;
-                nodes.add(FabricRequest.Node.of(host, report, ranks, OptionalInt.empty()));
+                nodes.add(FabricRequest.Node.of(host, report.fabric(), ranks, OptionalInt.empty()));
             }
         }
         return nodes;

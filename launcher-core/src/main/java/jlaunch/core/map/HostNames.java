@@ -2,6 +2,8 @@ package jlaunch.core.map;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +26,7 @@ final class HostNames {
     private final Map<String, String> bySpelling = new HashMap<>();
     private final Map<String, String> byShortName = new HashMap<>();
     private final Map<InetAddress, String> byAddress = new HashMap<>();
+    private final Map<String, HostAlias> aliases = new HashMap<>();
     private final Set<String> unresolved = new LinkedHashSet<>();
     private Optional<String> own = Optional.empty();
 
@@ -76,6 +79,12 @@ final class HostNames {
             InetAddress address = addresses.get(spelling);
             boolean isOwn = address != null && CallbackAddresses.isOwn(address);
             Optional<String> same = known(spelling).or(() -> isOwn ? own : Optional.ofNullable(byAddress.get(address)));
+            boolean guessed = same.isEmpty() && !admit && address instanceof Inet4Address;
+            same = guessed ? namesake(plain(spelling)) : same;
+            if (address instanceof Inet4Address && (admit || same.isPresent())) {
+                aliases.put(
+                        plain(spelling), new HostAlias(spelling, Ints.fromByteArray(address.getAddress()), guessed));
+            }
             if (same.isPresent()) {
                 bySpelling.put(plain(spelling), same.get());
             } else if (admit) {
@@ -86,6 +95,23 @@ final class HostNames {
                 }
             }
         }
+    }
+
+    /** What a spelling was found to stand for, if it had to be looked up. */
+    Optional<HostAlias> alias(String spelling) {
+        return Optional.ofNullable(aliases.get(plain(spelling)));
+    }
+
+    /** The known machine that "n1-ib", "n1ib0" or "ib-n1" seems to be another interface of. */
+    private Optional<String> namesake(String key) {
+        String name = shortName(key);
+        for (int end = name.length() - 1; end > 0; end--) {
+            String machine = Character.isDigit(name.charAt(end)) ? null : byShortName.get(name.substring(0, end));
+            if (machine != null) {
+                return Optional.of(machine);
+            }
+        }
+        return Optional.ofNullable(byShortName.get(name.substring(name.indexOf('-') + 1)));
     }
 
     private Map<String, InetAddress> resolve(List<String> strangers) {

@@ -30,6 +30,7 @@ public final class Pool {
     private final boolean pretend;
     private final HostNames names;
     private final List<HostEntry> entries;
+    private final List<HostEntry> asListed;
     private final OptionalInt defaultRanks;
     private final Map<String, Integer> slots = new LinkedHashMap<>();
     private final Map<String, String> users = new HashMap<>();
@@ -49,6 +50,7 @@ public final class Pool {
         this.allocation = allocation;
         this.hostName = hostName;
         this.pretend = pretend;
+        asListed = listed;
         names = new HostNames(hostName, pretend ? _ -> Map.of() : lookUp::addresses);
         List<HostEntry> granted = new ArrayList<>();
         for (HostSlots host : allocation.map(Allocation::hosts).orElse(List.of())) {
@@ -125,6 +127,18 @@ public final class Pool {
     /** The ports that host lists have given. */
     public Map<String, Integer> ports() {
         return ports;
+    }
+
+    /** By host, the name under which a launch lists it; if the launch lists none, the pool's own list counts. */
+    public Map<String, HostAlias> aliases(List<HostEntry> listed) {
+        Map<String, HostAlias> aliases = new HashMap<>();
+        for (HostEntry entry : listed.isEmpty() ? asListed : listed) {
+            Optional<HostAlias> alias = names.alias(entry.host());
+            if (alias.isPresent()) {
+                aliases.putIfAbsent(names.known(entry.host()).orElseThrow(), alias.get());
+            }
+        }
+        return aliases;
     }
 
     /** Whether a host's proxy can run in this process. */

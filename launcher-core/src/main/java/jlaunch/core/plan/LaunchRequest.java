@@ -42,9 +42,11 @@ public record LaunchRequest(
      *
      * @param mpi from {@code --mpi}
      * @param fabric from {@code --fabric}
+     * @param network from {@code -iface}
      * @param quickStart false with {@code --no-tuning}
      */
-    public record Tuning(Site site, Optional<String> mpi, Optional<Fabric> fabric, boolean quickStart) {}
+    public record Tuning(
+            Site site, Optional<String> mpi, Optional<Fabric> fabric, Optional<String> network, boolean quickStart) {}
 
     /**
      * How the running job is watched, and what is said about it.

@@ -19,23 +19,28 @@ import jlaunch.api.ResourceManager;
 import jlaunch.api.Words;
 import jlaunch.control.fleet.Plugins;
 import jlaunch.control.protocol.Fabric;
+import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.FilledVariables;
 import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
+import jlaunch.core.doctor.Checks;
 import jlaunch.core.doctor.Diagnosis;
 import jlaunch.core.fabric.FabricChoice;
 import jlaunch.core.fabric.FabricPlan;
 import jlaunch.core.fabric.FabricRequest;
+import jlaunch.core.fabric.Problem;
 import jlaunch.core.mpi.MpiDetector;
 import jlaunch.core.site.SiteFiles;
+import jlaunch.platform.io.Children;
+import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Self;
-import jlaunch.proxy.fabric.FabricProbe;
+import jlaunch.proxy.Proxies;
 
 /**
  * {@code --prolog}: what a scheduler's hooks run on one node. "check" reports the node's fabric problems, and "export"
- * prints the variables for a task. Both start no process and open no connection, end within a deadline, and give status
+ * prints the variables for a task. Both open no connection, end within a deadline, and give status
  * 0 whatever happens unless {@code --strict} is given: to a scheduler, any other status means a broken node.
  */
 public final class Prolog {
@@ -108,11 +113,20 @@ public final class Prolog {
     }
 
     private boolean isHealthy() {
-        FabricRequest.Node node = FabricRequest.Node.of(host, FabricProbe.examine(sysroot()), 0, OptionalInt.empty());
-        Diagnosis diagnosis = Diagnosis.of(
-                request(node, options.value(Option.MANAGER).orElse("none"), Environment.of(Map.of())),
-                Map.of(),
-                List.of());
+        String sysroot = sysroot();
+        FabricReport report = Proxies.examine(sysroot);
+        FabricRequest request = request(
+                FabricRequest.Node.of(host, report, 0, OptionalInt.empty()),
+                options.value(Option.MANAGER).orElse("none"),
+                Environment.of(Map.of()));
+        List<Problem> found = new ArrayList<>(Checks.ofRequirements(request));
+        if (sysroot.isEmpty()) {
+            Children children = new Children(new EventLoop(), true);
+            found.addAll(Checks.ofTrials(request, Map.of(host, Proxies.tryAdapters(report, children, forPlugins()))));
+        }
+        // These are said and no more: a site file that does not say "require" must not drain a node.
+        Checks.ofExpectations(request).forEach(problem -> say(problem.text()));
+        Diagnosis diagnosis = Diagnosis.of(request, Map.of(), found);
         diagnosis.problems().forEach(problem -> say(problem.text()));
         return diagnosis.isHealthy();
     }
@@ -143,7 +157,7 @@ public final class Prolog {
         }
         FabricRequest.Node node = FabricRequest.Node.of(
                 host,
-                FabricProbe.probe(sysroot()),
+                Proxies.probe(sysroot()),
                 context.localRank().map(PrologContext.LocalRank::count).orElse(Math.max(1, slots)),
                 slots == 0 ? OptionalInt.empty() : OptionalInt.of(Math.max(slots, cpus)));
         FabricPlan plan = FabricChoice.choose(request(node, manager, environment), hosts);

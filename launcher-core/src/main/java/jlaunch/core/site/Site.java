@@ -48,6 +48,7 @@ public record Site(
      * @param origin its file and line, and the reason that it gives
      * @param hosts in lower case; absent for every host
      * @param mpi empty for every library
+     * @param require the fabrics without which one of its hosts fails a check
      * @param use the ports that its hosts may use; likewise {@code avoid}
      * @param env for every rank of the job
      * @param nodeEnv for the ranks on its hosts
@@ -57,6 +58,7 @@ public record Site(
             Optional<Set<String>> hosts,
             List<MpiRange> mpi,
             Optional<List<Fabric>> fabrics,
+            Optional<List<Fabric>> require,
             Optional<List<String>> use,
             Optional<List<String>> avoid,
             Map<String, String> env,

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import jlaunch.api.HostSlots;
 import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
@@ -27,9 +28,18 @@ final class SiteYaml {
     private static final int MAX_RULES = 1000;
     private static final int MAX_MPI_VERSION = 9999;
     private static final List<String> FILE_KEYS = List.of(
-            "version", "launcher", "control-interface", "fabrics", "ports", "env", "groups", "rules", "defaults");
+            "version",
+            "launcher",
+            "control-interface",
+            "fabrics",
+            "require",
+            "ports",
+            "env",
+            "groups",
+            "rules",
+            "defaults");
     private static final List<String> RULE_KEYS =
-            List.of("group", "hosts", "mpi", "fabrics", "ports", "env", "node-env", "reason");
+            List.of("group", "hosts", "mpi", "fabrics", "require", "ports", "env", "node-env", "reason");
     private static final CharMatcher NAME = CharMatcher.inRange('a', 'z')
             .or(CharMatcher.inRange('A', 'Z'))
             .or(CharMatcher.inRange('0', '9'))
@@ -61,7 +71,7 @@ final class SiteYaml {
                 .ifPresent(value ->
                         value.entries(Ascii::toLowerCase).forEach((name, list) -> groups.put(name, hosts(list))));
         List<Rule> rules = new ArrayList<>(before.rules());
-        if (fields.containsKey("fabrics") || fields.containsKey("ports") || fields.containsKey("env")) {
+        if (Stream.of("fabrics", "require", "ports", "env").anyMatch(fields::containsKey)) {
             rules.add(rule(file.name(), fields));
         }
         for (YamlValue item : field(fields, "rules").map(YamlValue::items).orElse(List.of())) {
@@ -106,6 +116,7 @@ final class SiteYaml {
                         .map(value -> some(value, "mpi", value.words(SiteYaml::mpiRange)))
                         .orElse(List.of()),
                 field(fields, "fabrics").map(value -> some(value, "fabrics", value.words(Fabric::named))),
+                field(fields, "require").map(value -> value.words(Fabric::named)),
                 field(ports, "use").map(value -> value.words(SiteYaml::port)),
                 field(ports, "avoid").map(value -> value.words(SiteYaml::port)),
                 variables(fields, "env"),

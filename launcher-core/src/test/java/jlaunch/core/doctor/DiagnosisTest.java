@@ -61,4 +61,26 @@ class DiagnosisTest {
                         .text())
                 .contains("n1: /dev/mlx5_0 opens over ssh, but not in the job");
     }
+
+    @Test
+    void aNodeWhoseAdapterHasVanishedFailsOnlyWhereTheSiteFileCountsOnIt() {
+        Cluster cluster = new Cluster().nodes("n1,login");
+
+        assertThat(Checks.ofRequirements(cluster.site("rules: [{hosts: n1, require: infiniband}]")
+                        .request()))
+                .singleElement()
+                .satisfies(problem -> assertThat(problem.text())
+                        .startsWith("The site file requires InfiniBand:\n  n1: no fabric device"));
+        assertThat(Checks.ofExpectations(cluster.site("{fabrics: [infiniband], ports: {use: ib0}}")
+                        .request()))
+                .singleElement()
+                .satisfies(problem -> assertThat(problem.text()).contains("it has none of InfiniBand, ib0"));
+        assertThat(Checks.ofRequirements(cluster.request())).isEmpty();
+        assertThat(Checks.ofExpectations(
+                        cluster.site("fabrics: [infiniband, tcp]").request()))
+                .isEmpty();
+        assertThat(Checks.ofRequirements(
+                        new Cluster().nodes("n1", IB).site("require: ib").request()))
+                .isEmpty();
+    }
 }

@@ -44,7 +44,7 @@ public final class Native {
     }
 
     /** The {@code errno} after this thread's last call. */
-    static int errno() {
+    public static int errno() {
         return ERRNO.get().bytes().getInt(0);
     }
 
