@@ -70,7 +70,8 @@ final class QuickStart implements SettingSource {
      * the adapters, which hwloc finds without its plug-ins; those are for GPUs.
      */
     private static void shareTopology(Settings settings, Facts facts) {
-        if (!facts.user().keep(name -> name.startsWith("HWLOC_")).asMap().isEmpty()) {
+        if (facts.mpi().installation().hwloc().isEmpty()
+                || !facts.user().keep(name -> name.startsWith("HWLOC_")).asMap().isEmpty()) {
             return;
         }
         facts.mpi().installation().hwloc().ifPresent(hwloc -> {
