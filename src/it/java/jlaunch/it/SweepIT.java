@@ -30,6 +30,22 @@ class SweepIT {
     }
 
     @Test
+    void aProgramThatIsRebuiltWithAnotherLibraryBetweenTwoLaunchesIsPlannedAnew() {
+        Result result = new LocalShell()
+                .run("""
+                printf '%%s\\n' 'ln -sf %s app' '-v -n 2 ./app' 'ln -sf %s app' '-v -n 2 ./app' | sed 's/^ln/-n 2 flock . ln/' >t
+                jlaunch -hosts localhost:2 --tasks t
+                sed 's/^/jlaunch /' t >script; jlaunch -hosts localhost:2 --keep bash -e script
+                """.formatted(MpiLibrary.MPICH_4.hello(), MpiLibrary.OPEN_MPI_4.hello()))
+                .succeeded();
+
+        assertThat(result.lines())
+                .filteredOn(line -> line.contains(" of 2 sum 1"))
+                .hasSize(8);
+        assertThat(result.stderr()).containsSubsequence("MPICH 4", "Open MPI 4", "MPICH 4", "Open MPI 4");
+    }
+
+    @Test
     void aDryRunSaysWhatWouldRunAndTouchesNothing() {
         Result result = new LocalShell().run("""
                 printf '%s\\n' true false >t; jlaunch --tasks t 2>/dev/null; cp t.jlaunch-log before
