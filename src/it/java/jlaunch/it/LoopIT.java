@@ -20,7 +20,7 @@ class LoopIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         -n 2 -bind-to core -outfile-pattern out.%r $MPICH                          | 0   | 1
-        -hosts localhost,a -stdin all $OPEN_MPI                                    | 0   | 2
+        -hosts localhost,a,b -branch-count 1 -stdin all $OPEN_MPI                  | 0   | 3
         -hosts localhost,a sh -c 'setsid sleep 600 & exit 3'                       | 3   | 2
         -hosts localhost,a --timeout 1 sleep 600                                   | 124 | 1
         -hosts localhost,nobody@localhost -launcher ssh -launcher-exec false true  | 125 | 1

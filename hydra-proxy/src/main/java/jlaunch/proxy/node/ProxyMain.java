@@ -134,17 +134,24 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
                 passUp(node, new Event.Lost(error.reason()));
             }
         };
-        try {
-            String name = subtree.way().launcher();
-            Outreach outreach = new RealOutreach(loop, children);
-            fleet = command.running()
-                    ? new Fleet(loop, outreach, subtree, new AlreadyStarted(name), secret, this::passUp)
-                    : new Fleet(
-                            loop, outreach, subtree, new Plugins(subtree.environment()).launcher(name), this::passUp);
-            fleet.start(_ -> {}, listening -> passUp(number, listening), failed);
-        } catch (LaunchException e) {
-            failed.accept(e);
-        }
+        String name = subtree.way().launcher();
+        Outreach outreach = new RealOutreach(loop, children);
+        loop.offload(
+                () -> command.running()
+                        ? new Fleet(loop, outreach, subtree, new AlreadyStarted(name), secret, this::passUp)
+                        : new Fleet(
+                                loop,
+                                outreach,
+                                subtree,
+                                new Plugins(subtree.environment()).launcher(name),
+                                this::passUp),
+                made -> {
+                    if (!closing) {
+                        fleet = made;
+                        made.start(_ -> {}, listening -> passUp(number, listening), failed);
+                    }
+                },
+                failed);
     }
 
     private void passUp(int node, Event event) {
