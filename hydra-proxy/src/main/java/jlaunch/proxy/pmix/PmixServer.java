@@ -180,7 +180,7 @@ final class PmixServer implements Channel.Listener, Requests.Host {
     /** The helper's end will follow and say why. One that lives on without its line is the watchdog's. */
     @Override
     public void closed(Channel from, String why) {
-        if (!why.equals(Channel.HUNG_UP)) {
+        if (!from.wasHungUpOn()) {
             lose("the process that hosts the PMIx library " + library.file() + " is out of order: " + why, false);
         }
     }

@@ -98,7 +98,7 @@ public final class Callback {
 
             @Override
             public void closed(Channel channel, String why) {
-                if (why.equals(Channel.HUNG_UP) && redials > 0) {
+                if (channel.wasHungUpOn() && redials > 0) {
                     dial(address, redials - 1);
                 } else {
                     failed(address, why);

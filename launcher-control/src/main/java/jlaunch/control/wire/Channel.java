@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * machine has been silent for the given time; a peer that is only stopped or slow is waited for.
  */
 public final class Channel {
-    /** Why a channel closed, when its peer simply went away. */
-    public static final String HUNG_UP = "the connection closed";
-
     /** What happens on a channel. */
     public interface Listener {
         /** The peer has proved itself, and frames may be sent. */
@@ -34,6 +31,7 @@ public final class Channel {
     private final Deadline silenceCheck;
     private final int peerSeconds;
     private Listener listener;
+    private boolean hungUp;
     private @Nullable Handshake handshake;
     private Frames frames = Frames.plain();
 
@@ -84,6 +82,11 @@ public final class Channel {
         if (!silenceCheck.isSet()) {
             watchForSilence();
         }
+    }
+
+    /** Whether it has closed because its peer simply went away. */
+    public boolean wasHungUpOn() {
+        return hungUp;
     }
 
     public void close() {
@@ -152,8 +155,8 @@ public final class Channel {
 
         @Override
         public void closed(int errno) {
-            boolean hungUp = errno == 0 || errno == Errno.ECONNRESET || errno == Errno.EPIPE;
-            fail(hungUp ? HUNG_UP : errno == Errno.ETIMEDOUT ? silence() : Errno.text(errno));
+            hungUp = errno == 0 || errno == Errno.ECONNRESET || errno == Errno.EPIPE;
+            fail(hungUp ? "the connection closed" : errno == Errno.ETIMEDOUT ? silence() : Errno.text(errno));
         }
     }
 }

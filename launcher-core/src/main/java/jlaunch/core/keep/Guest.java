@@ -39,7 +39,7 @@ final class Guest implements Attached, Channel.Listener, Cluster.Tenant {
     public void dismiss(int signal) {
         if (!lease.dismiss(signal)) {
             channel.close();
-            closed(channel, Channel.HUNG_UP);
+            closed(channel, "it was turned away");
         }
     }
 

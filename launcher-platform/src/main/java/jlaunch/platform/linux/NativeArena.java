@@ -35,11 +35,6 @@ public final class NativeArena implements AutoCloseable {
         Libc.free.pointer(address);
     }
 
-    /** {@code free} itself, for C to release a block with. */
-    public static long freeFunction() {
-        return Libc.free.address();
-    }
-
     public long copy(byte[] bytes) {
         blocks.add(malloc(bytes));
         return blocks.getLast();

@@ -65,7 +65,6 @@ public final class Key {
     public static final String ADD_HOSTFILE = "pmix.addhostfile";
     public static final String SET_ENVAR = "pmix.envar.set";
     public static final String LOG_STDOUT = "pmix.log.stdout";
-    public static final String LOG_STDERR = "pmix.log.stderr";
 
     // Groups.
     public static final String GROUP_ID = "pmix.grp.id";

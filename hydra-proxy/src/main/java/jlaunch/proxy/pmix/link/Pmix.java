@@ -5,7 +5,6 @@ public final class Pmix {
     // Statuses, which are also the codes of events.
     public static final int SUCCESS = 0;
     public static final int ERROR = -1;
-    public static final int ERR_UNREACH = -25;
     public static final int ERR_BAD_PARAM = -27;
     public static final int ERR_NOT_FOUND = -46;
     public static final int ERR_NOT_SUPPORTED = -47;
