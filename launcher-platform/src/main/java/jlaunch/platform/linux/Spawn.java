@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.ByteText;
+import jlaunch.api.Environment;
 
 /**
  * Starts one process: in a session of its own, with every signal at its default and unblocked, and with only the
@@ -31,9 +32,7 @@ public final class Spawn {
     }
 
     public static List<byte[]> encode(Map<String, String> variables) {
-        List<byte[]> entries = new ArrayList<>(variables.size());
-        variables.forEach((name, value) -> entries.add(ByteText.encode(name + "=" + value)));
-        return entries;
+        return Environment.of(variables).entries();
     }
 
     /** Gives the child our descriptor {@code source} as its {@code target}. */
