@@ -22,7 +22,7 @@ final class PeerTable {
             I 4 5 | -nolocal -path -V | | read |
             4 5 | -c -N --npernode --pernode --bynode -H --default-hostfile --app --wd -x --mca --gmca --output-filename --output-directory --tune --rank-by --rankfile -rf \
             --oversubscribe --nooversubscribe --display-map --tag-output --timestamp-output --merge-stderr-to-stdout \
-            --stdin --timeout --enable-recovery | | read |
+            --get-stack-traces --report-state-on-timeout --stdin --timeout --enable-recovery | | read |
             5 | --omca --gomca --pmixmca --gpmixmca --prtemca --prepend-env | | read |
             H I | -machines -machinelist -hosts-group | HOSTS | as | -hosts %
             H I | -dac | | as | -disable-auto-cleanup
@@ -34,6 +34,9 @@ final class PeerTable {
             I | -PSM2 -psm2 | | as | --fabric psm2
             I | -IB -ib | | as | --fabric infiniband
             4 5 | --prefix --app-prefix | DIR | as | --prepend-env PATH %/bin --prepend-env LD_LIBRARY_PATH %/lib:%/lib64
+            5 | --mapby | WHAT | as | -map-by %
+            5 | --bindto | WHAT | as | -bind-to %
+            5 | --rankby | ORDER | as | --rank-by %
             4 5 | --ppr | N:WHAT | as | -map-by ppr:%
             4 5 | --byslot | | as | -map-by slot
             4 5 | -am --amca | FILES | as | --mca mca_base_param_file_prefix %
@@ -67,7 +70,7 @@ final class PeerTable {
             I 5 | -tmpdir | DIR | none | It tunes that launcher's own machinery
             4 5 | --fwd-mpirun-port --use-regexp --enable-instant-on-support -q --quiet --no-aggregate-help --parsable \
             --parseable | | none | It tunes that launcher's own machinery
-            4 5 | --personality --launch-agent | NAME | none | It tunes that launcher's own machinery
+            4 5 | --personality --launch-agent --app-pmix-prefix | NAME | none | It tunes that launcher's own machinery
             4 5 | --use-hwthread-cpus --cpu-set --cpu-list --cpus-per-proc --cpus-per-rank | | read | See [binding](binding.md)
             I | -cpu-bind | | read | `list:` and a number of CPUs
             4 5 | --bind-to-core | | as | -bind-to core
@@ -140,9 +143,9 @@ final class PeerTable {
             I_MPI_PIN_FAKE_AFFINITY_DISABLE | | none | It tunes that launcher's own machinery
             I | I_MPI_PIN_RESPECT_CPUSET | | none | Ranks always stay on the CPUs that the job was given
             H I | HYDRA_USE_DDD HYDRA_USE_STRACE HYDRA_USE_VALGRIND I_MPI_HYDRA_GDB_* I_MPI_GTOOL_ATTACH_ARGS | | none | It is for debugging that launcher, or for an option that is refused
-            I | I_MPI_HYDRA_UUID I_MPI_INFO_* I_MPI_PIN_INFO* I_MPI_PIN_MAP* I_MPI_PIN_DOM I_MPI_PIN_UNIT \
+            H I | HYDRA_LAUNCH HYDRA_LAUNCH_END HYDRA_USER_PROVIDED_BINDING I_MPI_HYDRA_UUID I_MPI_INFO_* I_MPI_PIN_INFO* I_MPI_PIN_MAP* I_MPI_PIN_DOM I_MPI_PIN_UNIT \
             I_MPI_PIN_AFFINITY_LIST I_MPI_PIN_DOMAIN_SIZE I_MPI_PROXY_PROC_COUNT I_MPI_OFFLOAD_INFO_* I_MPI_HAS_NUMA_CPU \
-            I_MPI_INTERNAL_MEM_POLICY I_MPI_USER_MEM_POLICY I_MPI_RETURN_* | | none | That launcher sets it for its own ranks
+            I_MPI_INTERNAL_MEM_POLICY I_MPI_USER_MEM_POLICY I_MPI_RETURN_* | | none | That launcher sets it for its own processes
             I | I_MPI_ROOT I_MPI_DEBUG I_MPI_STATS I_MPI_TUNING_BIN I_MPI_PRINT_PROT I_MPI_SILENT_ABORT I_MPI_ASYNC_PROGRESS* \
             I_MPI_OFFLOAD I_MPI_OFFLOAD_MODE I_MPI_OFFLOAD_EXPLICIT_MODE I_MPI_OFFLOAD_TOPOLIB I_MPI_OFFLOAD_PRINT_TOPOLOGY \
             I_MPI_OFFLOAD_CUDA_LIBRARY I_MPI_OFFLOAD_LEVEL_ZERO_LIBRARY I_MPI_OFFLOAD_ONESIDED_* I_MPI_OFI_* \
