@@ -60,6 +60,15 @@ class HandoverIT {
     }
 
     @Test
+    void ranksOnThisNodeInheritTheScriptsDescriptorsAndIgnoredSignals() {
+        assertThat(alike("", """
+                jlaunch -n 1 cat <(echo substituted)
+                jlaunch -n 1 sh -c 'echo seventh >&7' 7>&1 >/dev/null | cat
+                nohup jlaunch -n 1 sh -c 'kill -HUP $$; echo survived' | cat
+                """)).isEqualTo("substituted\nseventh\nsurvived\n");
+    }
+
+    @Test
     void whatOnlyTheCallerCanOpenOrSayIsLeftToIt() {
         assertThat(alike("", """
                 jlaunch -f <(echo localhost:2) echo two

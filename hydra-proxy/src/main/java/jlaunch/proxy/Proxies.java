@@ -3,12 +3,14 @@ package jlaunch.proxy;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import jlaunch.api.Environment;
 import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.linux.Spool;
 import jlaunch.proxy.fabric.FabricProbe;
@@ -56,6 +58,7 @@ public final class Proxies {
                 String host,
                 Environment environment,
                 String sysroot,
+                IntFunction<Heritage> heritage,
                 Listener listener) {
             Node.Upstream launcher = new Node.Upstream() {
                 @Override
@@ -68,8 +71,8 @@ public final class Proxies {
                     listener.bulk.accept(bulk, rest);
                 }
             };
-            proxy = new Proxy(
-                    new Node(loop, children, number, host, environment, true, new Machine(sysroot, host), launcher));
+            proxy = new Proxy(new Node(
+                    loop, children, number, host, environment, true, new Machine(sysroot, host), heritage, launcher));
         }
 
         public void handle(Command.ForProxy command) {

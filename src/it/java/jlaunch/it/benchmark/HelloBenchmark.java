@@ -87,8 +87,8 @@ class HelloBenchmark {
                     daemons,
                     15,
                     hello ? worldOf(2) : ":",
-                    "jlaunch" + job,
-                    "env $SETTINGS prun --dvm-uri file:uri" + job);
+                    "env timeout -s KILL 20 jlaunch -stdin none" + job,
+                    "env $SETTINGS timeout -s KILL 20 prun --dvm-uri file:uri --stdin none" + job);
             row(
                     hello ? "MPI hello" : "`true`",
                     times.get(0).show(),

@@ -1,9 +1,11 @@
 package jlaunch.proxy.node;
 
+import java.util.function.IntFunction;
 import jlaunch.api.Environment;
 import jlaunch.control.protocol.Event;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.linux.Spool;
 import jlaunch.proxy.rank.Machine;
 
@@ -14,6 +16,7 @@ import jlaunch.proxy.rank.Machine;
  * @param host as the launcher names it
  * @param environment the proxy's own
  * @param inLauncher whether the proxy runs inside the launcher, and was not started through an adapter
+ * @param heritage by job, what its ranks inherit from the script that launched it
  * @param launcher takes events for the launcher, and never calls back before it returns
  */
 public record Node(
@@ -24,6 +27,7 @@ public record Node(
         Environment environment,
         boolean inLauncher,
         Machine machine,
+        IntFunction<Heritage> heritage,
         Upstream launcher) {
 
     /** The way to the launcher. */

@@ -12,6 +12,7 @@ import jlaunch.control.protocol.RankEnd;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.Gate;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.SignalTrap;
 import jlaunch.platform.linux.Signals;
 import jlaunch.proxy.inspect.Inspector;
@@ -29,6 +30,7 @@ final class NodeJob implements Command.ForJob.Handler {
     final Node node;
     final Housekeeping housekeeping;
     final int id;
+    final Heritage heritage;
     final Uplink uplink;
     final InputFeed stdin;
     /** Shut while ranks are being started, so that all of them get each signal and all of the input. */
@@ -41,7 +43,8 @@ final class NodeJob implements Command.ForJob.Handler {
     private @Nullable PmixJob pmix;
     private boolean scheduled;
 
-    NodeJob(Node node, Housekeeping housekeeping, int id, Runnable onEnded) {
+    NodeJob(Node node, Housekeeping housekeeping, int id, Heritage heritage, Runnable onEnded) {
+        this.heritage = heritage;
         this.node = node;
         this.housekeeping = housekeeping;
         this.id = id;

@@ -141,7 +141,14 @@ public final class Proxy implements Command.ForProxy.Handler {
         NodeSetup setup = setups.remove(id);
         Integer stdin = lentStdin.remove(id);
         if (!closing) {
-            jobs.computeIfAbsent(id, _ -> new NodeJob(node, Objects.requireNonNull(housekeeping), id, () -> ended(id)))
+            jobs.computeIfAbsent(
+                            id,
+                            _ -> new NodeJob(
+                                    node,
+                                    Objects.requireNonNull(housekeeping),
+                                    id,
+                                    node.heritage().apply(id),
+                                    () -> ended(id)))
                     .start(start.world(), setup == null ? NodeSetup.NONE : setup, stdin == null ? -1 : stdin);
         } else if (stdin != null) {
             Fd.close(stdin);

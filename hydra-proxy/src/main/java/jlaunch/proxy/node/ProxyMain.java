@@ -21,6 +21,7 @@ import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Secret;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.io.SignalTrap;
@@ -64,7 +65,15 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
         this.children = children;
         launcher.listen(this);
         proxy = new Proxy(new Node(
-                loop, children, number, host, call.environment(), false, machine, event -> passUp(number, event)));
+                loop,
+                children,
+                number,
+                host,
+                call.environment(),
+                false,
+                machine,
+                _ -> Heritage.own(),
+                event -> passUp(number, event)));
         SignalTrap.install(loop, call, SignalTrap.FORWARDED, signal -> passUp(number, new Event.Signalled(signal)));
     }
 

@@ -251,7 +251,7 @@ final class WorldStart {
     private void spawn(Prepared prepared, Order order) {
         int rank = ranks.get(order.local);
         RankStarter starter = Objects.requireNonNull(prepared.starters.get(spec.appOf(rank)));
-        Wiring wiring = new Wiring(spec.streams());
+        Wiring wiring = new Wiring(spec.streams(), job.heritage);
         IntSupplier start = () -> starter.start(order.variables, order.stdin, wiring);
         try {
             job.node.children().start(() -> prepared.placement.applying(order.local, start), pid -> {

@@ -22,14 +22,16 @@ public final class Wiring {
 
     private final Map<Integer, Fd.Pair> pairs = new HashMap<>();
     private final WorldSpec.Streams streams;
+    private final Heritage heritage;
     private boolean started;
 
-    public Wiring(WorldSpec.Streams streams) {
+    public Wiring(WorldSpec.Streams streams, Heritage heritage) {
+        this.heritage = heritage;
         this.streams = streams;
     }
 
     void attach(Spawn spawn) {
-        Heritage.own().bequeath(spawn);
+        heritage.bequeath(spawn);
         pairs.put(1, streams.terminal() ? PseudoTerminal.fromChild().orElseGet(Fd::pipeFromChild) : Fd.pipeFromChild());
         pairs.put(2, Fd.pipeFromChild());
         pairs.put(PMI_FD, Sockets.pair());

@@ -21,6 +21,7 @@ import jlaunch.core.map.ProcessMap;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Gate;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Spool;
@@ -196,6 +197,11 @@ public final class OwnCluster implements Cluster {
         });
     }
 
+    /** Gives a job's ranks in this process another script's heritage, whose descriptors must last until it leaves. */
+    public void bequeath(int job, Heritage heritage) {
+        roster.bequeath(job, heritage);
+    }
+
     @Override
     public void lendStdin(int job, int fd) {
         roster.lendStdin(job, Fd.duplicate(fd, 4));
@@ -214,6 +220,7 @@ public final class OwnCluster implements Cluster {
     @Override
     public void leave(int job) {
         jobs.remove(job);
+        roster.forget(job);
         scheduler.release(job);
     }
 

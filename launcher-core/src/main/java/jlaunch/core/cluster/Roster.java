@@ -19,6 +19,7 @@ import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
 import jlaunch.proxy.Proxies;
@@ -76,6 +77,7 @@ public final class Roster implements Nodes {
     private final List<Fleet> fleets = new ArrayList<>();
     private final Arrivals arrivals = new Arrivals();
     private final Inquiries inquiries = new Inquiries(this);
+    private final Map<Integer, Heritage> heritages = new HashMap<>();
     private Proxies.@Nullable Inside local;
     private int localNumber = -1;
 
@@ -163,6 +165,14 @@ public final class Roster implements Nodes {
         return number == localNumber;
     }
 
+    void bequeath(int job, Heritage heritage) {
+        heritages.put(job, heritage);
+    }
+
+    void forget(int job) {
+        heritages.remove(job);
+    }
+
     /** Takes the descriptor over. */
     void lendStdin(int job, int fd) {
         if (local == null) {
@@ -220,6 +230,7 @@ public final class Roster implements Nodes {
                 host,
                 resources.environment(),
                 resources.way().sysroot(),
+                job -> heritages.getOrDefault(job, Heritage.own()),
                 fromLocal);
     }
 

@@ -1,13 +1,14 @@
 package jlaunch.core.keep;
 
 import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jlaunch.api.ByteText;
 import jlaunch.api.Words;
 import jlaunch.control.wire.ByteQueue;
-import jlaunch.core.cluster.Cluster;
+import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.plan.KnownPrograms;
 import jlaunch.core.plan.Programs;
@@ -21,11 +22,11 @@ import jlaunch.platform.linux.Self;
  * this is a pipe that the scripts open through {@code /proc}. That leaves no file, and admits only this user.
  *
  * <pre>
- * script: PID launch COUNT ANSWERS IN OUT ERR    the parts of a {@link Handover.Offer}
- * keeper: alone                                  the script is to start a JVM after all; or else:
+ * script: PID launch COUNT ANSWERS IN OUT ERR FD...    the parts of a {@link Handover.Offer}
+ * keeper: alone                                        the script is to start a JVM after all; or else:
  * keeper: taken
- * script: PID signal NUMBER                      any number of times, also before the keeper has answered
- * keeper: STATUS                                 or "interrupted", for the script to die of SIGINT
+ * script: PID signal NUMBER                            any number of times, also before the keeper has answered
+ * keeper: STATUS                                       or "interrupted", for the script to die of SIGINT
  * </pre>
  *
  * The other end is {@code lib/attach}. Its lines are short, so those of different scripts never mix.
@@ -35,7 +36,7 @@ final class Desk implements Connection.Listener {
     static final String VARIABLE = "JLAUNCH_KEPT_DESK";
 
     private final Frontend keeper;
-    private final Cluster cluster;
+    private final OwnCluster cluster;
     private final Programs programs;
     private final Attached.Register register;
     private final int umask;
@@ -44,7 +45,7 @@ final class Desk implements Connection.Listener {
     private final Map<Integer, HostedLaunch> launches = new HashMap<>();
 
     /** {@code name} is what the scripts find in {@link KeptCluster#VARIABLE}, and {@code umask} the keeper's own. */
-    Desk(Frontend keeper, Cluster cluster, String name, int umask, Attached.Register register) {
+    Desk(Frontend keeper, OwnCluster cluster, String name, int umask, Attached.Register register) {
         this.umask = umask;
         this.keeper = keeper;
         this.cluster = cluster;
@@ -75,12 +76,16 @@ final class Desk implements Connection.Listener {
 
     private void serve(List<String> words) {
         int pid = number(words, 0);
-        if (pid > 0 && words.size() == 7 && words.get(1).equals("launch")) {
+        if (pid > 0 && words.size() >= 7 && words.get(1).equals("launch")) {
             HostedLaunch launch =
                     new HostedLaunch(keeper, cluster, programs, register, over -> launches.remove(pid, over));
             launches.put(pid, launch);
             StandardStreams streams = new StandardStreams(number(words, 4), number(words, 5), number(words, 6));
-            launch.take(new Handover.Offer(pid, number(words, 2), number(words, 3), streams), umask);
+            List<Integer> others = new ArrayList<>();
+            for (int i = 7; i < words.size(); i++) {
+                others.add(number(words, i));
+            }
+            launch.take(new Handover.Offer(pid, number(words, 2), number(words, 3), streams, others), umask);
         } else if (words.size() == 3 && words.get(1).equals("signal") && launches.containsKey(pid)) {
             launches.get(pid).signal(number(words, 2));
         }

@@ -1,7 +1,11 @@
 package jlaunch.core.keep;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Caller;
@@ -12,6 +16,7 @@ import jlaunch.core.cli.Requests;
 import jlaunch.core.output.RankPattern;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.SiteFiles;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
@@ -23,19 +28,23 @@ import jlaunch.platform.linux.Self;
  * A launch as the keeper has taken it from a start script, with all that a JVM in the script's place would have had.
  *
  * @param script its handle is open
- * @param streams the script's own, open here too
+ * @param streams the script's own, open here too, as are the descriptors of its heritage
  */
-record Handover(OtherProcess script, Invocation invocation, StandardStreams streams, LaunchRequest request) {
+record Handover(
+        OtherProcess script, Invocation invocation, StandardStreams streams, Heritage heritage, LaunchRequest request) {
     /**
      * What a script says of itself. The descriptors are in its own numbers.
      *
      * @param argumentCount how many words at the end of its command line are the user's
      * @param answers the pipe on which it awaits the keeper's answers
+     * @param others the further descriptors that its caller left open
      */
-    record Offer(int pid, int argumentCount, int answers, StandardStreams streams) {}
+    record Offer(int pid, int argumentCount, int answers, StandardStreams streams, List<Integer> others) {}
 
     /** Paths that mean something else in every process. */
     private static final List<String> OWN_PATHS = List.of("/dev/fd/", "/dev/std", "/dev/tty", "/proc/self/");
+
+    private static final String MASK = "/dev/null/masked";
 
     /**
      * Takes a launch over, unless it could then be told from one in a JVM of its own. Another mode and a mistake are
@@ -51,8 +60,14 @@ record Handover(OtherProcess script, Invocation invocation, StandardStreams stre
                 opened.add(script.copyDescriptor(fd));
             }
             StandardStreams streams = new StandardStreams(opened.get(1), opened.get(2), opened.get(3));
+            Map<Integer, Integer> others = new HashMap<>();
+            for (int fd : offer.others) {
+                opened.add(script.copyDescriptor(fd));
+                others.put(fd, opened.getLast());
+            }
             handover = canStandIn(script, streams)
-                    ? read(script, streams, offer.argumentCount).filter(taken -> taken.writesAlike(keepersUmask))
+                    ? read(script, streams, others, offer.argumentCount)
+                            .filter(taken -> taken.writesAlike(keepersUmask))
                     : Optional.empty();
         } catch (LaunchException e) {
             handover = Optional.empty();
@@ -72,7 +87,8 @@ record Handover(OtherProcess script, Invocation invocation, StandardStreams stre
                 && Limit.FSIZE.of(script.pid()).soft() == Limit.FSIZE.soft();
     }
 
-    private static Optional<Handover> read(OtherProcess script, StandardStreams streams, int argumentCount) {
+    private static Optional<Handover> read(
+            OtherProcess script, StandardStreams streams, Map<Integer, Integer> others, int argumentCount) {
         List<String> words = script.commandLine();
         if (argumentCount < 0 || argumentCount >= words.size()) {
             return Optional.empty();
@@ -83,11 +99,13 @@ record Handover(OtherProcess script, Invocation invocation, StandardStreams stre
                 words.subList(words.size() - argumentCount, words.size()),
                 script.environment(),
                 status.ignoredSignals());
-        if (anyOwnPath(invocation.arguments())
-                || anyOwnPath(invocation.environment().asMap().values())) {
+        if (anyOwnPath(invocation.environment().asMap().values())) {
             return Optional.empty();
         }
         return script.inItsDirectory(() -> {
+            if (anyOwnPath(invocation.arguments()) && optionsNameOwnPath(invocation)) {
+                return Optional.empty();
+            }
             ModeLine asked = ModeLine.parse(invocation.arguments(), invocation.environment());
             if (asked.kind() != ModeLine.Kind.LAUNCH) {
                 return Optional.empty();
@@ -97,7 +115,7 @@ record Handover(OtherProcess script, Invocation invocation, StandardStreams stre
             CommandLine line = asked.standingIn(words.get(words.size() - argumentCount - 1), () -> caller)
                     .line();
             LaunchRequest request = Requests.launch(line, caller, SiteFiles.load(invocation.environment()));
-            return Optional.of(new Handover(script, invocation, streams, request))
+            return Optional.of(new Handover(script, invocation, streams, Heritage.of(others, invocation), request))
                     .filter(_ -> !request.supervision().timing());
         });
     }
@@ -110,12 +128,30 @@ record Handover(OtherProcess script, Invocation invocation, StandardStreams stre
         return files.isEmpty() || (request.caller().umask() == keepersUmask && !anyOwnPath(files));
     }
 
-    private static boolean anyOwnPath(Iterable<String> words) {
+    /** In a program's arguments such a path is the rank's business. It is masked, so that no option can open it. */
+    private static boolean optionsNameOwnPath(Invocation invocation) {
+        List<String> masked = invocation.arguments().stream()
+                .map(word -> isOwnPath(word) ? MASK : word)
+                .toList();
+        long inCommands = CommandLine.parse(masked, invocation.environment()).segments().stream()
+                .mapToLong(segment -> Collections.frequency(segment.command(), MASK))
+                .sum();
+        return inCommands != Collections.frequency(masked, MASK);
+    }
+
+    private static boolean anyOwnPath(Collection<String> words) {
         for (String word : words) {
-            for (int i = 0; i < OWN_PATHS.size() && word.indexOf('/') >= 0; i++) {
-                if (word.contains(OWN_PATHS.get(i))) {
-                    return true;
-                }
+            if (isOwnPath(word)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isOwnPath(String word) {
+        for (int i = 0; i < OWN_PATHS.size() && word.indexOf('/') >= 0; i++) {
+            if (word.contains(OWN_PATHS.get(i))) {
+                return true;
             }
         }
         return false;

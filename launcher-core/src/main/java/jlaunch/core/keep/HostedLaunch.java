@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
-import jlaunch.core.cluster.Cluster;
+import jlaunch.core.cluster.OwnCluster;
 import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.SingleLaunch;
 import jlaunch.core.plan.Programs;
@@ -25,7 +25,7 @@ final class HostedLaunch {
     private record Opened(int answers, Optional<Handover> handover) {}
 
     private final Frontend keeper;
-    private final Cluster cluster;
+    private final OwnCluster cluster;
     private final Programs programs;
     private final Attached.Register register;
     private final Consumer<HostedLaunch> onOver;
@@ -34,7 +34,7 @@ final class HostedLaunch {
 
     HostedLaunch(
             Frontend keeper,
-            Cluster cluster,
+            OwnCluster cluster,
             Programs programs,
             Attached.Register register,
             Consumer<HostedLaunch> onOver) {
@@ -96,10 +96,14 @@ final class HostedLaunch {
             this.answers = answers;
             frontend = new Frontend(handover.invocation(), keeper.loop(), keeper.children(), handover.streams());
             frontend.actFor(handover.script().pid());
-            lease = new Lease(cluster, over);
+            lease = new Lease(cluster, () -> {
+                handover.heritage().descriptors().values().forEach(Fd::close);
+                over.run();
+            });
             launch = new SingleLaunch(frontend, handover.request(), () -> lease, programs);
             scriptsEnd = keeper.loop().watch(handover.script().handle(), this::checkScript);
             frontend.begin(launch, this::finished);
+            cluster.bequeath(lease.job(), handover.heritage());
         }
 
         @Override

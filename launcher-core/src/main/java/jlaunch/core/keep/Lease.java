@@ -36,6 +36,10 @@ final class Lease implements Cluster, Cluster.Tenant {
         this.onOver = onOver;
     }
 
+    int job() {
+        return job;
+    }
+
     /** Signals the ranks behind the launch's back. */
     void signalRanks(int signal) {
         cluster.send(Ints.toArray(running.keySet()), new Command.Signal(job, signal));
