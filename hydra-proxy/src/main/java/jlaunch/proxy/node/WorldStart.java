@@ -49,6 +49,8 @@ final class WorldStart {
     private final Deadline patience;
     /** The descriptors that the ranks get as stdin, to be closed once they have. */
     private final List<Integer> stdins = new ArrayList<>();
+    /** The ranks that have a pipe for it, which nobody else closes if they never start. */
+    private final List<Integer> fed = new ArrayList<>();
 
     private @Nullable RankVariables pmixVariables;
     private volatile boolean cancelled;
@@ -146,6 +148,11 @@ final class WorldStart {
 
     private void finish() {
         stdins.forEach(Fd::close);
+        for (int rank : fed) {
+            if (world.pid(rank) == 0) {
+                job.stdin.close(rank);
+            }
+        }
         end();
     }
 
@@ -229,6 +236,7 @@ final class WorldStart {
         int target = spec.streams().stdinRank();
         boolean reads = target == rank || target == WorldSpec.Streams.ALL_RANKS;
         if (reads && !spec.streams().stdinLent()) {
+            fed.add(rank);
             stdins.add(job.stdin.open(rank));
             return stdins.getLast();
         }
