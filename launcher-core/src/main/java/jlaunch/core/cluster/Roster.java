@@ -109,8 +109,7 @@ public final class Roster implements Nodes {
         startFleet(remote, resources.launcher());
         if (children.ownsProcess()) {
             here.forEach(this::startLocal);
-        } else if (!here
-                .isEmpty()) { // A proxy adopts orphans and borrows the directory, which is not for a guest to do.
+        } else if (!here.isEmpty()) { // A proxy adopts orphans, which is not for a guest to do.
             startFleet(here, new Plugins(resources.environment()).launcher("fork"));
         }
         for (String host : hosts) {

@@ -71,7 +71,6 @@ enum Libc {
     setrlimit,
     setsid,
     setsockopt,
-    shutdown,
     sigaction,
     socket,
     socketpair,
