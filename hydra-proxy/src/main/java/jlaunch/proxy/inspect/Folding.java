@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jlaunch.proxy.inspect.StackTool.Frame;
@@ -15,8 +16,9 @@ import jlaunch.proxy.inspect.StackTool.Frame;
  * the same however their library passes the time.
  *
  * @param program the path of the process's executable
+ * @param callee for a return address, the library function that was called there, if that can be told
  */
-record Folding(MemoryMap map, String program) {
+record Folding(MemoryMap map, String program, LongFunction<String> callee) {
     private static final int MOST_FRAMES = 12;
 
     /** Also as the profiling interface and Fortran compilers spell it: PMPI_Recv, mpi_recv_, mpi_recv_f08ts_. */
@@ -45,7 +47,11 @@ record Folding(MemoryMap map, String program) {
         List<String> names = new ArrayList<>();
         int call = outermostMpiCall(frames);
         if (call >= 0) {
-            names.add(mpiName(frames.get(call)).orElseThrow());
+            Frame outermost = frames.get(call);
+            long caller = call + 1 < frames.size() ? frames.get(call + 1).address() : 0;
+            names.add(mpiName(outermost)
+                    .or(() -> mpiName(new Frame(outermost.address(), callee.apply(caller))))
+                    .orElse("(in MPI)"));
         }
         for (int i = call >= 0 ? call + 1 : entryOfInnermostLibrary(frames); i < frames.size(); i++) {
             String name = name(frames.get(i), i == 0);
@@ -69,12 +75,30 @@ record Folding(MemoryMap map, String program) {
         return names;
     }
 
+    /** The outermost frame that is an MPI call, or lies in an MPI library and is all that is left of one. */
     private int outermostMpiCall(List<Frame> frames) {
         int index = frames.size() - 1;
-        while (index >= 0 && mpiName(frames.get(index)).isEmpty()) {
+        while (index >= 0 && mpiName(frames.get(index)).isEmpty() && !isCallIntoMpi(frames, index)) {
             index--;
         }
         return index;
+    }
+
+    /** A thread that the library has started for itself was not called from anywhere. */
+    private boolean isCallIntoMpi(List<Frame> frames, int index) {
+        return isInMpi(frames.get(index))
+                && index + 1 < frames.size()
+                && module(frames.get(index + 1))
+                        .filter(caller -> !MemoryMap.isMpiLibrary(caller.fileName())
+                                && !caller.fileName().startsWith("libc.")
+                                && !caller.fileName().startsWith("libpthread"))
+                        .isPresent();
+    }
+
+    private boolean isInMpi(Frame frame) {
+        return module(frame)
+                .filter(module -> MemoryMap.isMpiLibrary(module.fileName()))
+                .isPresent();
     }
 
     private Optional<String> mpiName(Frame frame) {
@@ -82,10 +106,7 @@ record Folding(MemoryMap map, String program) {
         Matcher call = MPI_CALL.matcher(function);
         boolean isCall = call.matches()
                 && (!function.startsWith("o") || call.group(2) != null) // Open MPI's Fortran layer, not its insides.
-                && (RESERVED.matcher(function).matches()
-                        || module(frame)
-                                .filter(module -> MemoryMap.isMpiLibrary(module.fileName()))
-                                .isPresent());
+                && (RESERVED.matcher(function).matches() || isInMpi(frame));
         return isCall
                 ? Optional.of("MPI_" + Ascii.toUpperCase(call.group(1).charAt(0))
                         + Ascii.toLowerCase(call.group(1).substring(1)))

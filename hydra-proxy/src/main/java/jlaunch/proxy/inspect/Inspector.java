@@ -93,7 +93,12 @@ public final class Inspector {
             Snapshot snapshot = new Snapshot(pid, map);
             String refusal = write(snapshot, pid, core);
             return refusal.isEmpty()
-                    ? unwind(tool.get().get(), pid, core, new Folding(map, snapshot.program()), deadline)
+                    ? unwind(
+                            tool.get().get(),
+                            pid,
+                            core,
+                            new Folding(map, snapshot.program(), at -> CallSite.callee(pid, map, at)),
+                            deadline)
                     : Stack.missing(refusal);
         } finally {
             Fd.close(core);

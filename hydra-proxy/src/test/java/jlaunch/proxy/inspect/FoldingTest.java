@@ -21,7 +21,7 @@ class FoldingTest {
             4000-5000 r-xp 00000000 00:00 0     [vdso]
             5000-6000 rw-p 00000000 00:00 0
             ffffffffff600000-ffffffffff601000 --xp 00000000 00:00 0    [vsyscall]
-            """), "/home/u/my app");
+            """), "/home/u/my app", _ -> "");
 
     private static final Map<String, Long> PLACES =
             Map.of("app", 0x1010L, "mpi", 0x2010L, "c", 0x3010L, "vdso", 0x4010L);
@@ -43,6 +43,7 @@ class FoldingTest {
             mpi:ompi_mpi_init mpi:ompi_comm_dup mpi:PMPI_Init app:main                    | MPI_Init <- main
             mpi:PMPI_Recv mpi:ompi_recv_f mpi:mpi_recv_f08_ app:main                      | MPI_Recv <- main
             app:MPID_Progress app:PMPI_Comm_split app:mpi_setup app:main                  | MPI_Comm_split <- mpi_setup <- main
+            c:sched_yield mpi:MPIR_Wait mpi: app:halo app:main                            | (in MPI) <- halo <- main
             vdso: c:clock_gettime app:spin app:main                                       | clock_gettime <- spin <- main
             app:fib app:fib app:fib app:main                                              | fib <- main
             app: app: c: c:__libc_start_main                                              | my app <- my app+0x10
