@@ -8,5 +8,4 @@ module jlaunch.proxy {
     requires transitive jlaunch.control;
 
     exports jlaunch.proxy;
-    exports jlaunch.proxy.node;
 }

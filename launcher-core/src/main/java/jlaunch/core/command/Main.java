@@ -37,7 +37,7 @@ import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
 import jlaunch.platform.linux.Self;
-import jlaunch.proxy.node.ProxyMain;
+import jlaunch.proxy.Proxies;
 
 /** The {@code jlaunch} command: picks the mode, and prints an error once. */
 public final class Main {
@@ -60,7 +60,7 @@ public final class Main {
     static int run(Invocation invocation, EventLoop loop, Children children) {
         try {
             if (invocation.arguments().indexOf(ProxyArguments.MODE) == 0) {
-                return ProxyMain.run(invocation, loop, children);
+                return Proxies.serve(invocation, loop, children);
             }
             return dispatch(new Frontend(invocation, loop, children, StandardStreams.OWN));
         } catch (LaunchException e) {

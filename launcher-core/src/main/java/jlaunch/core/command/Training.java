@@ -1,10 +1,19 @@
 package jlaunch.core.command;
 
+import jlaunch.platform.linux.InterfaceAddress;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.core.map.HostAlias;
+import jlaunch.core.fabric.TcpChoice;
+import java.util.Optional;
+import java.util.ArrayList;
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import jlaunch.api.Environment;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.Words;
 import jlaunch.platform.io.Children;
@@ -37,6 +46,7 @@ public final class Training {
         training.expect(0, Map.of("JLAUNCH_KEPT", Proc.text("kept").strip()), "-n 2 ./rank");
         training.launches();
         training.adapters();
+        chooseInterfaces();
         System.exit(0);
     }
 
@@ -46,20 +56,6 @@ public final class Training {
         expect(0, Map.of(), "-l -genv A b -wdir . -bind-to core -ppn 2 ./rank");
         expect(0, Map.of(), "-launcher fork -hosts a:2,localhost ./rank");
         expect(0, Map.of("JLAUNCH_SYSROOT", "machine"), "-n 2 --cpus-per-rank 2 true");
-        expect(
-                0,
-                Map.of(
-                        "JLAUNCH_SYSROOT", "machine",
-                        "ENVIRONMENT", "BATCH",
-                        "SLURM_JOB_ID", "1",
-                        "SLURM_JOB_NODELIST", "n1",
-                        "SLURMD_NODENAME", "n1",
-                        "SLURM_TASKS_PER_NODE", "2",
-                        "SLURM_JOB_CPUS_PER_NODE", "4",
-                        "SLURM_CPUS_PER_TASK", "2",
-                        "SLURM_GPUS_PER_TASK", "1",
-                        "CUDA_VISIBLE_DEVICES", "0,1"),
-                "-launcher fork true");
         expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
         expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
         // Without a libpmix on this machine that launch fails, and still covers most of the way.
@@ -73,37 +69,26 @@ public final class Training {
         expect(ANY, Map.of(), "-hosts localhost,127.0.0.2,builder@localhost " + launch);
         expect(ANY, Map.of(), "-f hosts " + launch);
         InetAddress.getAllByName("localhost"); // A launch looks up only other names, and those would ask the network.
-        expect(
-                ANY,
-                Map.of(
-                        "ENVIRONMENT", "BATCH",
-                        "SLURM_JOB_ID", "1",
-                        "SLURM_JOB_NODELIST", "n[1-2]",
-                        "SLURM_TASKS_PER_NODE", "2(x2)",
-                        "SLURM_JOB_CPUS_PER_NODE", "2(x2)",
-                        "SLURM_NTASKS", "4",
-                        "SLURMD_NODENAME", "n1"),
-                launch);
-        expect(
-                ANY,
-                Map.of(
-                        "JOB_ID",
-                        "1",
-                        "ARC",
-                        "lx-amd64",
-                        "SGE_ROOT",
-                        ".",
-                        "PE",
-                        "mpi",
-                        "PE_HOSTFILE",
-                        "hostfile",
-                        "SGE_RSH_COMMAND",
-                        "builtin"),
-                "-n 4 true");
-        expect(
-                ANY,
-                Map.of("PBS_JOBID", "1", "PBS_NODEFILE", "nodefile", "PBS_JOBCOOKIE", "0", "PBS_MOMPORT", "1"),
-                launch);
+        for (String job : Proc.text("scheduled").lines().toList()) {
+            List<String> parts = Splitter.on(" : ").splitToList(job);
+            expect(
+                    Integer.parseInt(parts.get(0)),
+                    Environment.fromEntries(Words.of(parts.get(1))).asMap(),
+                    parts.get(2));
+        }
+    }
+
+    /** Pretend hosts are one machine, so no launch here has a network to choose. */
+    private static void chooseInterfaces() {
+        List<TcpChoice.Node> nodes = new ArrayList<>();
+        for (int i = 1; i <= 2; i++) {
+            List<InterfaceAddress> addresses =
+                    List.of(new InterfaceAddress("eth0", i, 24, true), new InterfaceAddress("br0", 1 << 8, 24, true));
+            FabricReport seen = new FabricReport(List.of(), List.of(), 0, 0, List.of(), false, false, 0, 0, addresses);
+            nodes.add(new TcpChoice.Node("n" + i, new NodeReport("n" + i, "n" + i, 1, false, seen), Optional.of(new HostAlias("n" + i, i, false))));
+        }
+        TcpChoice.choose(nodes, Optional.empty()).interfaces(0);
+        TcpChoice.choose(nodes.subList(0, 1), Optional.empty());
     }
 
     private void expect(int status, Map<String, String> variables, String line) {
