@@ -28,6 +28,7 @@ class LoopIT {
         -hosts localhost,a --keep sh -c 'jlaunch -n 2 true && jlaunch --explain true' | 0 | 2
         -hosts localhost,a --explain $MPICH                                        | 0   | 2
         -rmk slurm --fabric tcp --tasks tasks                                      | 1   | 2
+        -hosts localhost,a --usage -n 2 true                                       | 0   | 2
         -hosts localhost,a --doctor                                                | 0   | 2
         """)
     void nothingThatMayWaitRunsOnALoop(String line, int status, int fewestLoops) {

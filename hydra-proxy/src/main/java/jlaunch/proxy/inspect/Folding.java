@@ -20,6 +20,7 @@ import jlaunch.proxy.inspect.StackTool.Frame;
  */
 record Folding(MemoryMap map, String program, LongFunction<String> callee) {
     private static final int MOST_FRAMES = 12;
+    private static final String UNNAMED_CALL = "(in MPI)";
 
     /** Also as the profiling interface and Fortran compilers spell it: PMPI_Recv, mpi_recv_, mpi_recv_f08ts_. */
     private static final Pattern MPI_CALL = Pattern.compile("(?i)[po]?mpi_([a-z]\\w*?)(_f|_f08|_f08ts)?_*");
@@ -34,13 +35,15 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
 
     /** The stack of the main thread, unless it is another that is in an MPI call. Innermost call first. */
     List<String> of(List<Frame> main, Collection<List<Frame>> threads) {
-        return fold(
-                outermostMpiCall(main) >= 0
-                        ? main
-                        : threads.stream()
-                                .filter(frames -> outermostMpiCall(frames) >= 0)
-                                .findFirst()
-                                .orElse(main));
+        if (outermostMpiCall(main) >= 0) {
+            return fold(main);
+        }
+        return threads.stream()
+                .filter(frames -> outermostMpiCall(frames) >= 0)
+                .map(this::fold)
+                .filter(names -> !names.getFirst().equals(UNNAMED_CALL)) // It may be one of the library's own.
+                .findFirst()
+                .orElseGet(() -> fold(main));
     }
 
     private List<String> fold(List<Frame> frames) {
@@ -51,7 +54,7 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
             long caller = call + 1 < frames.size() ? frames.get(call + 1).address() : 0;
             names.add(mpiName(outermost)
                     .or(() -> mpiName(new Frame(outermost.address(), callee.apply(caller))))
-                    .orElse("(in MPI)"));
+                    .orElse(UNNAMED_CALL));
         }
         for (int i = call >= 0 ? call + 1 : entryOfInnermostLibrary(frames); i < frames.size(); i++) {
             String name = name(frames.get(i), i == 0);

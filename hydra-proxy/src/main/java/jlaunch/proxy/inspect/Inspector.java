@@ -34,6 +34,9 @@ public final class Inspector {
     /** Two looks at one process must take turns, since it can have only one tracer. */
     private static final Striped<Lock> TURNS = Striped.lock(64);
 
+    /** Four times the largest {@link Snapshot}, so that looking at a job cannot end it where the heap is small. */
+    private static final int HEAP_FOR_EACH = 16 << 20;
+
     private static final Stack TOO_LATE = Stack.missing("there was no time for it");
     private static final Stack NO_TOOL =
             Stack.missing("neither eu-stack (from elfutils) nor gdb is on the node's PATH");
@@ -45,7 +48,8 @@ public final class Inspector {
     private final Children children;
     private final Supplier<Optional<StackTool>> tool;
     private final Deque<Runnable> queue = new ArrayDeque<>();
-    private int idle = Self.affinity().cardinality();
+    private int idle = Math.clamp(
+            Runtime.getRuntime().maxMemory() / HEAP_FOR_EACH, 1, Self.affinity().cardinality());
 
     public Inspector(EventLoop loop, Children children, Environment environment) {
         this.loop = loop;

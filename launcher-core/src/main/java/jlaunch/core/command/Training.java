@@ -1,24 +1,24 @@
 package jlaunch.core.command;
 
-import jlaunch.platform.linux.InterfaceAddress;
-import jlaunch.control.protocol.NodeReport;
-import jlaunch.control.protocol.FabricReport;
-import jlaunch.core.map.HostAlias;
-import jlaunch.core.fabric.TcpChoice;
-import java.util.Optional;
-import java.util.ArrayList;
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.ProxyRequest;
 import jlaunch.api.Words;
+import jlaunch.control.protocol.FabricReport;
+import jlaunch.control.protocol.NodeReport;
+import jlaunch.core.fabric.TcpChoice;
+import jlaunch.core.map.HostAlias;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Invocation;
+import jlaunch.platform.linux.InterfaceAddress;
 import jlaunch.platform.linux.Native;
 import jlaunch.platform.linux.Proc;
 
@@ -85,7 +85,10 @@ public final class Training {
             List<InterfaceAddress> addresses =
                     List.of(new InterfaceAddress("eth0", i, 24, true), new InterfaceAddress("br0", 1 << 8, 24, true));
             FabricReport seen = new FabricReport(List.of(), List.of(), 0, 0, List.of(), false, false, 0, 0, addresses);
-            nodes.add(new TcpChoice.Node("n" + i, new NodeReport("n" + i, "n" + i, 1, false, seen), Optional.of(new HostAlias("n" + i, i, false))));
+            nodes.add(new TcpChoice.Node(
+                    "n" + i,
+                    new NodeReport("n" + i, "n" + i, 1, false, seen),
+                    Optional.of(new HostAlias("n" + i, i, false))));
         }
         TcpChoice.choose(nodes, Optional.empty()).interfaces(0);
         TcpChoice.choose(nodes.subList(0, 1), Optional.empty());

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.core.map.HostAlias;
@@ -132,20 +132,24 @@ public final class TcpChoice {
                 .filter(this::isSound)
                 .sorted(Comparator.comparing(address -> !isFast(address.name())))
                 .toList();
-        Set<List<InterfaceAddress>> networks = new LinkedHashSet<>();
+        List<List<InterfaceAddress>> networks = new ArrayList<>();
+        Set<Integer> taken = new HashSet<>();
+        Predicate<InterfaceAddress> free = address -> isSound(address) && !taken.contains(address.address());
+        Consumer<List<InterfaceAddress>> take = network -> {
+            networks.add(network);
+            network.forEach(address -> taken.add(address.address()));
+        };
         for (InterfaceAddress candidate : candidates) {
-            network(sameSubnet(candidate).and(this::isSound)).ifPresent(networks::add);
+            network(sameSubnet(candidate).and(free)).ifPresent(take);
         }
-        Set<InterfaceAddress> taken = new HashSet<>();
-        networks.forEach(taken::addAll);
         for (InterfaceAddress candidate : candidates) {
-            network(address -> address.name().equals(candidate.name()) && isSound(address) && !taken.contains(address))
-                    .ifPresent(networks::add);
+            network(free.and(address -> address.name().equals(candidate.name())))
+                    .ifPresent(take);
         }
         if (networks.isEmpty()) { // Unlike nodes in routed subnets: all that can be said is what does not work.
             return new Plan(nodes.stream().map(this::sound).toList(), doubling().filter(_ -> allHaveSound()), problems);
         }
-        Plan plan = plan(List.copyOf(networks), "");
+        Plan plan = plan(networks, "");
         return new Plan(plan.addresses, doubling().or(() -> stray(plan)), problems);
     }
 
@@ -196,7 +200,8 @@ public final class TcpChoice {
             int node = i;
             byNode.add(networks.stream().map(network -> network.get(node)).toList());
         }
-        return new Plan(byNode, Optional.of(reason), problems);
+        boolean hasOthers = nodes.stream().anyMatch(node -> node.addresses().size() > networks.size());
+        return new Plan(byNode, Optional.of(reason).filter(_ -> hasOthers), problems);
     }
 
     private boolean isSound(InterfaceAddress address) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jlaunch.api.LaunchException;
 import jlaunch.core.cluster.Grant;
+import jlaunch.core.fabric.Problem;
 import jlaunch.core.fabric.TcpChoice;
 import jlaunch.core.map.HostAlias;
 import jlaunch.core.mpi.MpiFamily;
@@ -28,7 +29,9 @@ final class TcpSettings implements SettingSource {
             return;
         }
         TcpChoice.Plan plan = TcpChoice.choose(nodes, facts.request().tuning().network());
-        plan.problems().forEach(problem -> settings.warn(problem.brief()));
+        for (Problem problem : plan.problems()) {
+            settings.warn(problem.brief());
+        }
         MpiLibrary mpi = facts.mpi();
         for (int node = 0; node < nodes.size(); node++) {
             nameHost(settings, node, nodes.get(node));

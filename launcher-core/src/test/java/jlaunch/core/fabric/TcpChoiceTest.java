@@ -55,6 +55,7 @@ class TcpChoiceTest {
             nothing sound       | tap0=10.0.2.100; tap0=10.0.2.100                                     |          | none
             an option           | eth0=10.0.0.1 ib0=10.1.0.1; eth0=10.0.0.2 ib0=10.1.0.2               | eth0     | eth0; eth0
             an option's address | eth0=10.0.0.1 a=10.1.0.1; eth0=10.0.0.2 b:1=10.1.0.2                 | 10.1.0.1 | a; b
+            nothing else to take | eth0=10.0.0.1 @head=10.0.0.1; eth0=10.0.0.2                         |          | none
             loopback            | eth0=10.0.0.1; eth0=10.0.0.2                                         | lo       | none
             listed names        | e=10.0.0.1 x=10.1.0.1 @n0-x=10.1.0.1; e=10.0.0.2 x=10.1.0.2          |          | x; x
             their own names     | e=10.0.0.1 x=10.1.0.1 @N0.org=10.0.0.1; e=10.0.0.2 x=10.1.0.2        |          | none
