@@ -110,11 +110,6 @@ final class PeerSettings {
         return Optional.empty();
     }
 
-    /** Whether the table has this variable, or this option with one dash. */
-    static boolean knows(String name) {
-        return !Index.cases(keyOf(name)).isEmpty();
-    }
-
     /** Open MPI 5 takes version 4's names for the parameters that it has renamed, and the table has only those. */
     private static String keyOf(String variable) {
         if (!RankEnvironment.matches(PARAMETERS, variable)) {
