@@ -49,18 +49,7 @@ public record Grant(
             boolean takesStdin,
             int readyMillis,
             int slots,
-            Optional<HostAlias> alias) {
-        public Member(
-                int number,
-                String host,
-                NodeReport report,
-                NodeShare share,
-                boolean takesStdin,
-                int readyMillis,
-                int slots) {
-            this(number, host, report, share, takesStdin, readyMillis, slots, Optional.empty());
-        }
-    }
+            Optional<HostAlias> alias) {}
 
     public void write(Encoder out) {
         map.ranks().write(out.strings(map.hosts()));

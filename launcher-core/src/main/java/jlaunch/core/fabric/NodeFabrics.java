@@ -12,6 +12,7 @@ import jlaunch.core.fabric.Fault.Kind;
 import jlaunch.core.mpi.Variables;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Limit;
+import jlaunch.platform.linux.Sizes;
 
 /** One node's ports, judged: which of them carry a fabric, and if none does, why. */
 public final class NodeFabrics {
@@ -208,15 +209,7 @@ public final class NodeFabrics {
 
     /** A limit, for people. */
     public static String size(long bytes) {
-        if (bytes == Limit.UNLIMITED) {
-            return "unlimited";
-        }
-        int unit = 0;
-        while (unit < 3 && bytes >>> (10 * (unit + 1)) != 0) {
-            unit++;
-        }
-        return (bytes >>> (10 * unit))
-                + List.of(" bytes", " KiB", " MiB", " GiB").get(unit);
+        return bytes == Limit.UNLIMITED ? "unlimited" : Sizes.text(bytes);
     }
 
     private Optional<Fault> contextFault(Fabric fabric) {

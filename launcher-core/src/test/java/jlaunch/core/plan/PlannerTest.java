@@ -83,7 +83,14 @@ class PlannerTest {
             String host = "n" + members.size();
             ranks.add(members.size(), 2);
             members.add(new Grant.Member(
-                    members.size(), host, new NodeReport(host, host, cpus, gpu, fabric), share, false, 0, 2));
+                    members.size(),
+                    host,
+                    new NodeReport(host, host, cpus, gpu, fabric),
+                    share,
+                    false,
+                    0,
+                    2,
+                    Optional.empty()));
         }
         List<String> hosts = members.stream().map(Grant.Member::host).toList();
         ProcessMap map = new ProcessMap(hosts, ranks.build(), List.of(2 * nodes.length));
