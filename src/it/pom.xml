@@ -12,6 +12,10 @@
   <artifactId>integration-tests</artifactId>
   <description>Tests of the built distribution, on this machine and on containerized clusters; the benchmark</description>
 
+  <properties>
+    <it.forks>2</it.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>jlaunch</groupId>
@@ -59,6 +63,8 @@
         <version>3.5.4</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <!-- A class named with -Dit.test has tests in only one of the two executions. -->
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <jlaunch.root>${maven.multiModuleProjectDirectory}</jlaunch.root>
@@ -72,11 +78,27 @@
           </environmentVariables>
         </configuration>
         <executions>
+          <!-- Most tests wait more than they compute, so two JVMs share them, each with containers of its own. -->
           <execution>
+            <id>containers</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>emulated</excludedGroups>
+              <forkCount>${it.forks}</forkCount>
+            </configuration>
+          </execution>
+          <!-- The emulated machines need every core. -->
+          <execution>
+            <id>emulated</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <groups>emulated</groups>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 public final class EmulatedCluster {
     public static final List<String> NODES = List.of("node1", "node2");
 
+    /** For the {@code @Tag} of each test that uses the machines: those run alone, after the others. */
+    public static final String TAG = "emulated";
+
     /** How many times its limit a script gets here. */
     private static final int SLOWNESS = 5;
 

@@ -2,9 +2,11 @@ package jlaunch.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Holds the emulated machines to their word without jlaunch, so that a failure elsewhere is jlaunch's. */
+@Tag(EmulatedCluster.TAG)
 class EmulatedClusterIT {
     @Test
     void aJobIsConfinedAndHasAVerbsDeviceOnBothNodes() {

@@ -14,6 +14,7 @@ import jlaunch.it.Result;
 import jlaunch.it.Shell;
 import jlaunch.it.Site;
 import jlaunch.it.Stage;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -110,6 +111,7 @@ class SrunIT {
 
     @ParameterizedTest
     @MethodSource("forTwoMachines")
+    @Tag(EmulatedCluster.TAG)
     void underCgroupsEachAlsoHasAtLeastSrunsCpusToItself(String request) {
         Result result = EmulatedCluster.sbatch(request).run(BOTH);
         assertSamePlaces(result);
@@ -128,6 +130,7 @@ class SrunIT {
     }
 
     @Test
+    @Tag(EmulatedCluster.TAG)
     void aWarningOfTheTimeLimitReachesTheRanksOfAOneNodeJob() {
         Shell shell = EmulatedCluster.shell();
         Result result = shell.run("""
