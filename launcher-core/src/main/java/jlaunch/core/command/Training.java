@@ -61,6 +61,8 @@ public final class Training {
         // Without a libpmix on this machine that launch fails, and still covers most of the way.
         expect(ANY, Map.of(), "-launcher fork -hosts localhost,a ./pmix-rank");
         expect(ANY, Map.of("LD_LIBRARY_PATH", "."), "--mpi openmpi -n 9 ./mpi-program");
+        expect(ANY, Map.of("OMPI_MCA_pml", "ob1"), "--drop-in --mpi openmpi --allow-run-as-root -H localhost ./rank");
+        expect(ANY, Map.of("I_MPI_DEBUG", "0"), "--drop-in --mpi intel -hosts localhost ./rank");
     }
 
     /** Each goes as far as its start command, which fails. */
