@@ -58,6 +58,7 @@ public final class Training {
         expect(0, Map.of("JLAUNCH_SYSROOT", "machine"), "-n 2 --cpus-per-rank 2 true");
         expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
         expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
+        expect(0, Map.of(), "--keep ./jlaunch -n 2 ./rank");
         // Without a libpmix on this machine that launch fails, and still covers most of the way.
         expect(ANY, Map.of(), "-launcher fork -hosts localhost,a ./pmix-rank");
         expect(ANY, Map.of("LD_LIBRARY_PATH", "."), "--mpi openmpi -n 9 ./mpi-program");

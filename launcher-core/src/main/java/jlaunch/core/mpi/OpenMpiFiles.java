@@ -38,8 +38,7 @@ final class OpenMpiFiles {
         for (OpenMpiDriver driver : OpenMpiDriver.values()) {
             Optional<Loaded> holder = SharedLibraries.load(components + driver.fullName() + ".so");
             if (holder.isEmpty() && linkedIn) {
-                holder = (driver == OpenMpiDriver.OPENIB ? inspection.dependency("libopen-pal") : Optional.of(library))
-                        .filter(file -> LibraryFile.defines(file.path(), driver.fullName() + "_component"));
+                holder = linkedIn(inspection, library, driver);
             }
             inspection.add(driver.layer(), holder.isPresent());
             if (driver == OpenMpiDriver.UCX) {
@@ -52,6 +51,14 @@ final class OpenMpiFiles {
                         SharedLibraries.isAmong("librdmacm", holder.get().needed()));
             }
         }
+    }
+
+    private static Optional<Loaded> linkedIn(Inspection inspection, Loaded library, OpenMpiDriver driver) {
+        Optional<Loaded> file =
+                driver == OpenMpiDriver.OPENIB ? inspection.dependency("libopen-pal") : Optional.of(library);
+        return file.isPresent() && LibraryFile.defines(file.get().path(), driver.fullName() + "_component")
+                ? file
+                : Optional.empty();
     }
 
     /** From the file that yields to all others to the one that yields to none. */
@@ -71,7 +78,9 @@ final class OpenMpiFiles {
         }
         etc.ifPresent(directory -> inspection.read(directory + "/openmpi-mca-params-override.conf", MCA, true));
         if (inspection.mpi().major() >= 5) { // Its launcher's own.
-            etc.ifPresent(directory -> inspection.read(directory + "/prte-mca-params.conf", "PRTE_MCA_", false));
+            if (etc.isPresent()) {
+                inspection.read(etc.get() + "/prte-mca-params.conf", "PRTE_MCA_", false);
+            }
             inspection.readPersonal(".prte/mca-params.conf", "PRTE_MCA_");
         }
     }

@@ -51,8 +51,10 @@ public final class Orphans {
         if (count <= 0 || count == buffer.length) {
             return count == 0 ? Optional.of(List.of()) : Optional.empty();
         }
-        return Optional.of(Words.of(ByteText.decode(buffer, 0, count)).stream()
-                .map(Integer::valueOf)
-                .toList());
+        List<Integer> pids = new ArrayList<>();
+        for (String pid : Words.of(ByteText.decode(buffer, 0, count))) {
+            pids.add(Integer.valueOf(pid));
+        }
+        return Optional.of(pids);
     }
 }
