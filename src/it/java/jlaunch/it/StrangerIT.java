@@ -40,9 +40,9 @@ class StrangerIT {
 
     @Test
     void thePortClosesOnceAllProxiesHaveCalledAndOneNodeOpensNone() {
-        // The loopback port is PMIx's.
+        // The loopback port is PMIx's, and the local socket is for --inspect.
         Result result = Place.SSH.run("""
-                sockets='[ $PMI_RANK = 0 ] && ss -Hp $0 | grep "pid=$PPID," | grep -vc 127.0.0.1:; true'
+                sockets='[ $PMI_RANK = 0 ] && ss -Hp $0 | grep "pid=$PPID," | grep -vc -e 127.0.0.1: -e @jlaunch-inspect; true'
                 jlaunch -n 3 sh -c "$sockets" -ltux; jlaunch -n 3 sh -c "$sockets" -t; jlaunch -hosts node1 -n 2 sh -c "$sockets" -atu
                 """);
         assertThat(result.succeededQuietly().lines()).containsExactly("0", "2", "0");

@@ -37,8 +37,8 @@ class PrologIT {
         try {
             lines = Trees.in(Site.sbatch("-N2 -n2 -w node1,node2"))
                     .run("""
-                    adapter node1 mlx4_0 MT4099 2.42 '4: ACTIVE' '1: DOWN'
-                    adapter node2 mlx4_0 MT4099 2.42 '1: DOWN' '4: ACTIVE'
+                    infiniband_on_port node1 1
+                    infiniband_on_port node2 2
                     srun bash -c 'echo $(hostname) $UCX_NET_DEVICES' | sort
                     UCX_NET_DEVICES=all srun -n1 -N1 printenv UCX_NET_DEVICES
                     rm -r trees; truescale node1; truescale node2
@@ -97,8 +97,8 @@ class PrologIT {
         Result result;
         try {
             result = Trees.in(Site.headNode()).run("""
-                    adapter node1 mlx4_0 MT4099 2.42 '4: ACTIVE' '1: DOWN'
-                    adapter node2 mlx4_0 MT4099 2.42 '1: DOWN' '4: ACTIVE'
+                    infiniband_on_port node1 1
+                    infiniband_on_port node2 2
                     cat >job <<'END'
                     echo "script $UCX_NET_DEVICES"
                     qrsh -inherit -V node2 'echo task $UCX_NET_DEVICES'

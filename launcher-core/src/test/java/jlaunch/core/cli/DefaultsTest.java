@@ -40,7 +40,7 @@ class DefaultsTest {
             -n 4          | site.yaml:2: -n cannot be a default
             --explain     | site.yaml:2: --explain cannot be a default
             -l ./app      | site.yaml:2: './app' is not an option
-            -bindto core  | site.yaml:2: there is no option '-bindto'
+            -bnd-to core  | site.yaml:2: there is no option '-bnd-to'
             -ppn many     | site.yaml:2: -ppn: the value must be a whole number
             """)
     void aBadDefaultIsNamedWithItsLine(String defaults, String message) {
