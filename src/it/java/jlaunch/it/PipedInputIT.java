@@ -14,7 +14,7 @@ class PipedInputIT {
                 "jlaunch -f hosts --tasks /dev/stdin <@tasks@",
                 "jlaunch -f hosts --tasks - <@tasks@",
                 "jlaunch -f hosts --rankfile @ranks@ --tasks tasks",
-                "jlaunch -f hosts --drop-in -configfile @config@",
+                "jlaunch -launcher fork -f hosts --drop-in -configfile @config@",
                 "jlaunch -f @hosts@ --keep jlaunch --tasks tasks",
                 "HYDRA_HOST_FILE=@hosts@ JLAUNCH_CONFIG=@site@ jlaunch --keep sh -c 'jlaunch -n 1 printenv A; jlaunch -n 1 echo x'"
             })
