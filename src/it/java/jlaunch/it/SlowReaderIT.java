@@ -23,6 +23,15 @@ class SlowReaderIT {
     }
 
     @Test
+    void aRankThatFillsItsWindowWhileOthersStartIsStillUnderTheTimeLimit() {
+        Result result = new LocalShell()
+                .run(
+                        "jlaunch --timeout 1 --grace 0 -n 1 yes : -n 60 true 2>/dev/null | { sleep 2; cat >/dev/null; }; echo $PIPESTATUS");
+
+        assertThat(result.lines()).containsExactly("124");
+    }
+
+    @Test
     void aTaskThatWaitsForTheReaderIsNotFailedOrRepeatedAndKeepsNoSlotOnceItHasExited() {
         Result result = Place.ONE_NODE.run("""
                 printf '%s\\n' 'seq 1000000' 'seq 200000' 'echo small' 'touch last' >tasks

@@ -325,7 +325,7 @@ final class NodeWorld implements PmixWorld.Processes {
 
     /** Time that a descendant spends waiting for the reader is not its own, and the ranks' slots need not wait at all. */
     private void noteIfHeldUp(OutputPipe pipe) {
-        if (pipe.isPaused() && stage != Stage.RUNNING && stage != Stage.SAVING) {
+        if (pipe.isPaused() && stage.compareTo(Stage.LINGERING) >= 0) {
             wasHeldUp = true;
             if (!toldOfExit) {
                 toldOfExit = true;
