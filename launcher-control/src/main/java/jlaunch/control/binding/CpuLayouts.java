@@ -70,7 +70,8 @@ final class CpuLayouts {
         if (!replacing) {
             return Optional.of(new EvenShares(0, job));
         }
-        return dialect == Dialect.INTEL ? Optional.of(PinDomains.parse("auto")) : Optional.empty();
+        String domain = job.cpusPerTask() > 1 ? Integer.toString(job.cpusPerTask()) : "auto";
+        return dialect == Dialect.INTEL ? Optional.of(PinDomains.parse(domain)) : Optional.empty();
     }
 
     private Optional<CpuLayout> asSaid(Mapping mapping) {

@@ -6,7 +6,7 @@ public enum Dialect {
     JLAUNCH,
     /** No binding. */
     HYDRA,
-    /** {@code I_MPI_PIN_DOMAIN=auto}. */
+    /** {@code I_MPI_PIN_DOMAIN=auto}, or the job's CPUs for each task. */
     INTEL,
     /** A core each for up to two ranks; more are dealt over the NUMA nodes, whatever they are bound to. */
     OPEN_MPI_4,
