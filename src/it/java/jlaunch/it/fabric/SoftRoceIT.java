@@ -3,6 +3,7 @@ package jlaunch.it.fabric;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import jlaunch.it.EmulatedCluster;
@@ -31,7 +32,6 @@ class SoftRoceIT {
 
     /** What is wrong, what jlaunch must say of it, and the libraries that meet it in every run. */
     enum Condition {
-        // MVAPICH's MPI_Finalize over this device at times waits for a rank that has gone.
         HEALTHY("", "", "", MpiLibrary.MPICH_4, MpiLibrary.MPICH_5, MpiLibrary.INTEL_MPI, MpiLibrary.OPEN_MPI_4),
         CLOSED(
                 "chmod 600 " + DEVICE,
@@ -72,8 +72,14 @@ class SoftRoceIT {
         }
     }
 
+    /** Over this device, the MPI_Finalize of MPICH 5 and MVAPICH can wait for ever for the other rank. */
+    private static Path hello(MpiLibrary library) {
+        boolean mayHang = library == MpiLibrary.MPICH_5 || library == MpiLibrary.MVAPICH;
+        return mayHang ? library.compile("mpi/hello-leaving.c") : library.hello();
+    }
+
     private static Observed launch(String variables, String options, MpiLibrary library) {
-        return Observed.of(JOB, variables + " jlaunch -v " + options + " " + library.hello());
+        return Observed.of(JOB, variables + " jlaunch -v " + options + " " + hello(library));
     }
 
     private static void check(SoftAssertions softly, Observed seen, String fabric) {
@@ -104,7 +110,7 @@ class SoftRoceIT {
                     // Some never end. They start no JVM, so twice as long is ample.
                     Observed peer = Observed.of(
                             JOB,
-                            library.launcher() + " -n 2 " + library.hello(),
+                            library.launcher() + " -n 2 " + hello(library),
                             Comparators.min(ours.took().multipliedBy(2), Shell.LIMIT));
                     System.out.printf("| %s | %s | %s | %s |%n", condition, library, ours.outcome(), peer.outcome());
                     softly.assertThat(rdma || !peer.formedWorld() || peer.packets() == 0)
@@ -161,7 +167,7 @@ class SoftRoceIT {
                 var _ = EmulatedCluster.change("node2", add, "rdma link delete rxe00")) {
             for (MpiLibrary library :
                     WHOLE ? List.of(MpiLibrary.MPICH_5, MpiLibrary.INTEL_MPI) : List.of(MpiLibrary.MPICH_5)) {
-                check(Observed.of(job, "jlaunch -v " + library.hello()), "RoCE");
+                check(Observed.of(job, "jlaunch -v " + hello(library)), "RoCE");
             }
 
             assertThat(EmulatedCluster.shell()
