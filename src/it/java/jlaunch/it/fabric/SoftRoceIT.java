@@ -72,7 +72,7 @@ class SoftRoceIT {
         }
     }
 
-    /** Over this device, the MPI_Finalize of MPICH 5 and MVAPICH can wait for ever for the other rank. */
+    /** Over this device a job of MPICH 5 or MVAPICH at times never ends; MVAPICH was seen in MPI_Finalize. */
     private static Path hello(MpiLibrary library) {
         boolean mayHang = library == MpiLibrary.MPICH_5 || library == MpiLibrary.MVAPICH;
         return mayHang ? library.compile("mpi/hello-leaving.c") : library.hello();
