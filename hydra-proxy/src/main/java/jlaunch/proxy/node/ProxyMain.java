@@ -72,7 +72,7 @@ public final class ProxyMain implements Channel.Listener, Command.Handler {
                 call.environment(),
                 false,
                 machine,
-                _ -> Heritage.own(),
+                _ -> Heritage.NONE,
                 event -> passUp(number, event)));
         SignalTrap.install(loop, call, SignalTrap.FORWARDED, signal -> passUp(number, new Event.Signalled(signal)));
     }

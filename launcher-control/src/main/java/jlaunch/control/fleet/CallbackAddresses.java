@@ -8,6 +8,7 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 import jlaunch.platform.linux.Self;
@@ -22,9 +23,9 @@ public final class CallbackAddresses {
     /**
      * The addresses to offer to proxies, IPv4 first. Loopback only if there is nothing else.
      *
-     * @param network an interface, an address or a name of this machine; empty for all
+     * @param network an interface, an address or a name of this machine, if not all
      */
-    public static List<InetAddress> choose(String network) {
+    public static List<InetAddress> choose(Optional<String> network) {
         List<InetAddress> chosen = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (NetworkInterface candidate : interfaces()) {
@@ -32,25 +33,22 @@ public final class CallbackAddresses {
             for (InetAddress address : Collections.list(candidate.getInetAddresses())) {
                 boolean wanted = network.isEmpty()
                         ? !address.isLoopbackAddress()
-                        : candidate.getName().equals(network);
+                        : candidate.getName().equals(network.get());
                 if (wanted && (address instanceof Inet4Address || !address.isLinkLocalAddress())) {
                     chosen.add(address);
                 }
             }
         }
         if (chosen.isEmpty()) {
-            return List.of(network.isEmpty() ? InetAddress.getLoopbackAddress() : named(network, names));
+            return List.of(network.isEmpty() ? InetAddress.getLoopbackAddress() : named(network.get(), names));
         }
         chosen.sort((first, second) -> first.getAddress().length - second.getAddress().length);
         return chosen.subList(0, Math.min(MOST, chosen.size()));
     }
 
-    /** What the choice of a network means to other machines: an interface's name holds there, an address does not. */
-    static String elsewhere(String network) {
-        return network.isEmpty()
-                        || interfaces().stream().anyMatch(own -> own.getName().equals(network))
-                ? network
-                : "";
+    /** Whether the choice of a network means anything to other machines: an interface's name does, an address not. */
+    static boolean holdsElsewhere(String network) {
+        return interfaces().stream().anyMatch(own -> own.getName().equals(network));
     }
 
     public static boolean isOwn(InetAddress address) {

@@ -146,7 +146,7 @@ public final class Fleet implements Nodes {
     }
 
     private List<InetAddress> addresses() {
-        String network = subtree.way().network();
+        Optional<String> network = subtree.way().network();
         return launcher.pretendsHosts() && network.isEmpty()
                 ? List.of(InetAddress.getLoopbackAddress())
                 : outreach.addresses(network);
@@ -163,7 +163,7 @@ public final class Fleet implements Nodes {
                 subtree.users(),
                 ProxyArguments.command(way, texts(addresses), port, launcher.secretVariable()),
                 subtree.environment(),
-                way.executable().isEmpty() ? Optional.empty() : Optional.of(way.executable()),
+                way.executable(),
                 way.extraArguments(),
                 subtree.ports());
     }
@@ -321,10 +321,7 @@ public final class Fleet implements Nodes {
             opened.send(new Encoder().number(subtree.firstNode() + first).toBytes());
             if (end - first > 1) {
                 Command adopt = new Command.Adopt(
-                        subtree.part(
-                                first + 1,
-                                end,
-                                CallbackAddresses.elsewhere(subtree.way().network())),
+                        subtree.part(first + 1, end, subtree.way().network().filter(CallbackAddresses::holdsElsewhere)),
                         !launcher.worksFromAnyNode());
                 send(new int[] {subtree.firstNode() + first}, adopt.encode());
             }

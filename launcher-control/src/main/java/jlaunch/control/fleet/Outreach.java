@@ -2,6 +2,7 @@ package jlaunch.control.fleet;
 
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.StartCommand;
 import jlaunch.control.protocol.Subtree;
@@ -32,7 +33,7 @@ public interface Outreach {
     }
 
     /** This machine's addresses on a network. May block. */
-    List<InetAddress> addresses(String network);
+    List<InetAddress> addresses(Optional<String> network);
 
     Port listen(Subtree.Way way, List<InetAddress> addresses, Secret secret, int expected, Arrivals arrivals);
 

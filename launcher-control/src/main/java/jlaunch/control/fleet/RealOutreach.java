@@ -2,6 +2,7 @@ package jlaunch.control.fleet;
 
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import jlaunch.api.StartCommand;
 import jlaunch.control.protocol.Subtree;
@@ -12,7 +13,7 @@ import jlaunch.platform.io.EventLoop;
 /** Child processes and TCP. */
 public record RealOutreach(EventLoop loop, Children children) implements Outreach {
     @Override
-    public List<InetAddress> addresses(String network) {
+    public List<InetAddress> addresses(Optional<String> network) {
         return CallbackAddresses.choose(network);
     }
 

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import jlaunch.api.Environment;
 import jlaunch.api.Words;
@@ -29,9 +30,9 @@ public record Subtree(
     /**
      * How proxies are started, the same at every level.
      *
-     * @param executable from {@code -launcher-exec}, or empty
+     * @param executable from {@code -launcher-exec}
      * @param program the path of {@code jlaunch} on the nodes
-     * @param network the interface or address that proxies call back on, or empty for all
+     * @param network the interface or address that proxies call back on, if not all
      * @param ports the lowest and highest port to listen on; 0 for any
      * @param fanOut the most proxies that one process stays connected to
      * @param sysroot where nodes look for {@code /sys} and {@code /dev}, or empty
@@ -39,10 +40,10 @@ public record Subtree(
      */
     public record Way(
             String launcher,
-            String executable,
+            Optional<String> executable,
             List<String> extraArguments,
             String program,
-            String network,
+            Optional<String> network,
             List<Integer> ports,
             int fanOut,
             int startSeconds,
@@ -51,7 +52,7 @@ public record Subtree(
             List<String> withheld) {
 
         /** The same with proxies calling back on another network. */
-        public Way on(String other) {
+        public Way on(Optional<String> other) {
             return new Way(
                     launcher,
                     executable,
@@ -68,7 +69,7 @@ public record Subtree(
     }
 
     /** The hosts from one index up to another, for a relay that is to listen on this network. */
-    public Subtree part(int from, int to, String network) {
+    public Subtree part(int from, int to, Optional<String> network) {
         Map<String, String> theirs = new LinkedHashMap<>();
         Map<String, Integer> theirPorts = new LinkedHashMap<>();
         for (String host : hosts.subList(from, to)) {
@@ -95,8 +96,8 @@ public record Subtree(
                 .map(users)
                 .map(Maps.transformValues(ports, String::valueOf))
                 .map(environment.asMap());
-        out.string(way.launcher).string(way.executable).strings(way.extraArguments);
-        out.string(way.program).string(way.network).list(way.ports, (port, to) -> to.number(port));
+        out.string(way.launcher).optional(way.executable).strings(way.extraArguments);
+        out.string(way.program).optional(way.network).list(way.ports, (port, to) -> to.number(port));
         out.number(way.fanOut).number(way.startSeconds).number(way.peerSeconds);
         out.string(way.sysroot).strings(way.withheld);
     }
@@ -110,10 +111,10 @@ public record Subtree(
                 Environment.of(in.map()),
                 new Way(
                         in.string(),
-                        in.string(),
+                        in.optional(),
                         in.strings(),
                         in.string(),
-                        in.string(),
+                        in.optional(),
                         in.list(Decoder::number),
                         in.number(),
                         in.number(),

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import jlaunch.api.ByteText;
 import jlaunch.api.HostSlots;
@@ -78,6 +79,10 @@ public final class Decoder {
             items.add(reader.apply(this));
         }
         return items;
+    }
+
+    public Optional<String> optional() {
+        return flag() ? Optional.of(string()) : Optional.empty();
     }
 
     public List<String> strings() {

@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import jlaunch.api.ByteText;
 import jlaunch.platform.io.HeapTrimmer;
@@ -54,6 +55,11 @@ public final class Encoder {
     }
 
     @CanIgnoreReturnValue
+    public Encoder optional(Optional<String> text) {
+        flag(text.isPresent());
+        return text.isPresent() ? string(text.get()) : this;
+    }
+
     public Encoder strings(Collection<String> items) {
         return list(items, (item, out) -> out.string(item));
     }

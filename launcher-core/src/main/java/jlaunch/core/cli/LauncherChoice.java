@@ -39,15 +39,15 @@ final class LauncherChoice {
                     .orElse(USUAL);
         }
         ProxyLauncher launcher = plugins.launcher(name);
-        String executable = own.value(Option.LAUNCHER_EXEC).orElse("");
+        Optional<String> executable = own.value(Option.LAUNCHER_EXEC).filter(path -> !path.isEmpty());
         List<String> arguments = new ArrayList<>();
         if (launcher.isRemoteShell()) {
             Optional<List<String>> agent = executable.isEmpty() || own.has(Option.AGENT)
                     ? own.value(Option.AGENT, agents -> firstInstalled(agents, own.environment()))
                     : Optional.empty();
             if (agent.isPresent()) {
-                executable = agent.get().getFirst();
-                launcher = launcherOf(new File(executable).getName(), plugins);
+                executable = Optional.of(agent.get().getFirst());
+                launcher = launcherOf(new File(executable.get()).getName(), plugins);
                 arguments.addAll(agent.get().subList(1, agent.get().size()));
             }
             own.value(Option.AGENT_ARGUMENTS, ShellWords::split).ifPresent(arguments::addAll);

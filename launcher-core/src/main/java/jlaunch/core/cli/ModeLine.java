@@ -37,7 +37,7 @@ public record ModeLine(Kind kind, CommandLine line, Options options) {
     }
 
     /** Under another launcher's name or with {@code --drop-in}, a launch or a question for the version as the replaced launcher would read it. */
-    public ModeLine standingIn(String calledAs, Supplier<Caller> caller) {
+    ModeLine standingIn(String calledAs, Supplier<Caller> caller) {
         boolean concerned = kind == Kind.LAUNCH || kind == Kind.EXPLAIN || options.has(Option.VERSION);
         if (!concerned
                 || !(options.has(Option.DROP_IN)

@@ -37,8 +37,8 @@ public final class Requests {
     public static ClusterRequest cluster(
             Options given, Environment environment, Site site, String program, List<HostEntry> hosts) {
         Options options = given.withDefaults(OptionFiles.defaults(site, given.environment()));
-        String network =
-                options.value(Option.INTERFACE).or(site::controlInterface).orElse("");
+        Optional<String> network =
+                options.value(Option.INTERFACE).or(site::controlInterface).filter(name -> !name.isEmpty());
         String remotePath =
                 options.value(Option.REMOTE_PATH, Requests::absolute).orElse(program);
         List<Integer> ports = options.value(Option.PORTS, Requests::ports).orElse(List.of(0, 0));

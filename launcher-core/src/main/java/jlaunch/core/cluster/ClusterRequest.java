@@ -24,6 +24,6 @@ public record ClusterRequest(
         BiFunction<Plugins, Optional<String>, Start> start,
         Function<Start, Subtree.Way> way) {
 
-    /** A launcher by its name; a program in place of its usual one, or nothing; and more arguments for that. */
-    public record Start(String launcher, String executable, List<String> arguments) {}
+    /** A launcher by its name; a program in place of its usual one; and more arguments for that. */
+    public record Start(String launcher, Optional<String> executable, List<String> arguments) {}
 }

@@ -20,6 +20,7 @@ import jlaunch.platform.linux.Self;
  * @param manager its name, or "none"
  * @param reason why it is that one
  * @param nodeVariables those that stay on their node, under this manager and launcher
+ * @param heritage what ranks get that this process starts itself
  */
 public record Resources(
         String manager,
@@ -28,8 +29,8 @@ public record Resources(
         ProxyLauncher launcher,
         Subtree.Way way,
         Environment environment,
-        List<String> nodeVariables) {
-
+        List<String> nodeVariables,
+        Heritage heritage) {
     private static final String NO_MANAGER = "none";
 
     public static Resources find(ClusterRequest request) {
@@ -78,13 +79,17 @@ public record Resources(
                 Self.hostName(),
                 Self.affinity().cardinality());
         Subtree.Way way = request.way().apply(start);
-        return new Resources(manager, reason, pool, launcher, way, request.environment(), nodeVariables);
+        return new Resources(manager, reason, pool, launcher, way, request.environment(), nodeVariables, Heritage.NONE);
+    }
+
+    public Resources passingOn(Heritage callers) {
+        return new Resources(manager, reason, pool, launcher, way, environment, nodeVariables, callers);
     }
 
     /** Whether a host's proxy runs in this process. */
     public boolean hasProxyInside(String host) {
         // No other process could open the /dev/fd/63 of "<(command)".
-        boolean needed = Heritage.own().named() && pool.slots().size() == 1;
+        boolean needed = heritage.named() && pool.slots().size() == 1;
         return pool.isLocal(host)
                 && (needed || !(launcher.startsOwnHost() && pool.allocation().isPresent()));
     }
@@ -93,6 +98,7 @@ public record Resources(
     public Subtree subtree(int firstNode, List<String> hosts) {
         // A proxy on this machine needs no port that others can reach.
         boolean onlyHere = hosts.size() == 1 && pool.isLocal(hosts.getFirst());
-        return new Subtree(firstNode, hosts, pool.users(), pool.ports(), environment, onlyHere ? way.on("lo") : way);
+        return new Subtree(
+                firstNode, hosts, pool.users(), pool.ports(), environment, onlyHere ? way.on(Optional.of("lo")) : way);
     }
 }

@@ -229,7 +229,7 @@ public final class Roster implements Nodes {
                 host,
                 resources.environment(),
                 resources.way().sysroot(),
-                job -> heritages.getOrDefault(job, Heritage.own()),
+                job -> heritages.getOrDefault(job, resources.heritage()),
                 fromLocal);
     }
 

@@ -2,14 +2,12 @@ package jlaunch.core.command;
 
 import java.util.function.Supplier;
 import jlaunch.api.ByteText;
-import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.fleet.ProxyArguments;
 import jlaunch.control.protocol.Caller;
-import jlaunch.core.cli.Apps;
 import jlaunch.core.cli.CommandLine;
 import jlaunch.core.cli.ModeLine;
-import jlaunch.core.cli.Requests;
+import jlaunch.core.cli.Reading;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Resources;
 import jlaunch.core.cluster.Scheduler;
@@ -23,14 +21,12 @@ import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.plan.Programs;
 import jlaunch.core.prolog.Prolog;
 import jlaunch.core.site.Site;
-import jlaunch.core.site.SiteFiles;
 import jlaunch.core.tasks.DryRun;
 import jlaunch.core.tasks.Tasks;
 import jlaunch.core.tasks.Timeline;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.HeapTrimmer;
-import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.OwnJvm;
 import jlaunch.platform.io.StandardStreams;
@@ -71,12 +67,11 @@ public final class Main {
     }
 
     private static int dispatch(Frontend frontend) {
-        Heritage.receive(frontend.invocation());
-        Environment environment = frontend.invocation().environment();
-        ModeLine asked = ModeLine.parse(frontend.invocation().arguments(), environment)
-                .standingIn(Invocation.calledAs(), () -> Caller.current(Apps.withoutStale(environment)));
+        Reading reading = new Reading(frontend.invocation(), Caller::current);
+        ModeLine asked = reading.asked();
         if (asked.kind() == ModeLine.Kind.PROLOG) { // It answers to a scheduler, and has a deadline of its own.
-            return Prolog.run(asked.options(), asked.command(), environment);
+            return Prolog.run(
+                    asked.options(), asked.command(), frontend.invocation().environment());
         }
         if (asked.kind() == ModeLine.Kind.HELP) {
             return frontend.run(() -> {
@@ -87,12 +82,14 @@ public final class Main {
         if (asked.kind() == ModeLine.Kind.INSPECT) {
             return frontend.run(new Inspect(frontend, asked));
         }
-        Caller caller = Caller.current(Apps.withoutStale(environment));
-        Limit.NOFILE.setSoft(Limit.NOFILE.hard());
-        return frontend.run(mode(frontend, asked, caller, SiteFiles.load(environment)));
+        return frontend.run(mode(frontend, reading));
     }
 
-    private static Mode mode(Frontend frontend, ModeLine asked, Caller caller, Site site) {
+    private static Mode mode(Frontend frontend, Reading reading) {
+        Caller caller = reading.caller();
+        Limit.NOFILE.setSoft(Limit.NOFILE.hard()); // Only now that the caller's limits are noted.
+        Site site = reading.site();
+        ModeLine asked = reading.asked();
         CommandLine line = asked.line();
         if (asked.kind() == ModeLine.Kind.DOCTOR) {
             return new Doctor(frontend, line, caller, site);
@@ -109,7 +106,7 @@ public final class Main {
         if (asked.kind() == ModeLine.Kind.KEEP) {
             return new Keeper(frontend, asked, caller, site);
         }
-        LaunchRequest request = Requests.launch(line, caller, site);
+        LaunchRequest request = reading.request();
         Supplier<Resources> resources = () ->
                 frontend.resources(asked.options(), caller, site, request.map().allHosts());
         return asked.kind() == ModeLine.Kind.EXPLAIN

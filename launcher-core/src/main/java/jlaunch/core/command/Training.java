@@ -98,8 +98,7 @@ public final class Training {
     }
 
     private void expect(int status, Map<String, String> variables, String line) {
-        Invocation call =
-                new Invocation(own.program(), Words.of(line), own.environment().with(variables), 0);
+        Invocation call = Invocation.plain(Words.of(line), own.environment().with(variables));
         int actual = Main.run(call, loop, children);
         if (actual != status && status != ANY) {
             throw new IllegalStateException("jlaunch " + line + " ended with " + actual);

@@ -174,7 +174,7 @@ public final class Doctor implements Mode {
                 resources.pool().users(),
                 resources.pool().ports(),
                 request.environment(),
-                request.way().apply(new ClusterRequest.Start(SSH, "", List.of())));
+                request.way().apply(new ClusterRequest.Start(SSH, Optional.empty(), List.of())));
         boolean[] settled = new boolean[hosts.size()];
         Join all = new Join(hosts.size(), this::report);
         Fleet fleet = new Fleet(

@@ -9,14 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Caller;
-import jlaunch.core.cli.Apps;
 import jlaunch.core.cli.CommandLine;
 import jlaunch.core.cli.ModeLine;
-import jlaunch.core.cli.Requests;
+import jlaunch.core.cli.Reading;
 import jlaunch.core.output.RankPattern;
 import jlaunch.core.plan.LaunchRequest;
-import jlaunch.core.site.SiteFiles;
-import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.StandardStreams;
 import jlaunch.platform.linux.Fd;
@@ -28,10 +25,9 @@ import jlaunch.platform.linux.Self;
  * A launch as the keeper has taken it from a start script, with all that a JVM in the script's place would have had.
  *
  * @param script its handle is open
- * @param streams the script's own, open here too, as are the descriptors of its heritage
+ * @param streams the script's own, open here too, as are the descriptors of its invocation
  */
-record Handover(
-        OtherProcess script, Invocation invocation, StandardStreams streams, Heritage heritage, LaunchRequest request) {
+record Handover(OtherProcess script, Invocation invocation, StandardStreams streams, LaunchRequest request) {
     /**
      * What a script says of itself. The descriptors are in its own numbers.
      *
@@ -96,9 +92,11 @@ record Handover(
         OtherProcess.Status status = script.status();
         Invocation invocation = new Invocation(
                 Invocation.startScript(),
+                words.get(words.size() - argumentCount - 1),
                 words.subList(words.size() - argumentCount, words.size()),
                 script.environment(),
-                status.ignoredSignals());
+                status.ignoredSignals(),
+                others);
         if (anyOwnPath(invocation.environment().asMap().values())) {
             return Optional.empty();
         }
@@ -106,16 +104,13 @@ record Handover(
             if (anyOwnPath(invocation.arguments()) && optionsNameOwnPath(invocation)) {
                 return Optional.empty();
             }
-            ModeLine asked = ModeLine.parse(invocation.arguments(), invocation.environment());
-            if (asked.kind() != ModeLine.Kind.LAUNCH) {
+            Reading reading = new Reading(
+                    invocation, variables -> Caller.of(script.pid(), variables, Self.directory(), status.umask()));
+            if (reading.asked().kind() != ModeLine.Kind.LAUNCH) {
                 return Optional.empty();
             }
-            Caller caller = Caller.of(
-                    script.pid(), Apps.withoutStale(invocation.environment()), Self.directory(), status.umask());
-            CommandLine line = asked.standingIn(words.get(words.size() - argumentCount - 1), () -> caller)
-                    .line();
-            LaunchRequest request = Requests.launch(line, caller, SiteFiles.load(invocation.environment()));
-            return Optional.of(new Handover(script, invocation, streams, Heritage.of(others, invocation), request))
+            LaunchRequest request = reading.request();
+            return Optional.of(new Handover(script, invocation, streams, request))
                     .filter(_ -> !request.supervision().timing());
         });
     }

@@ -11,6 +11,7 @@ import jlaunch.core.mode.Frontend;
 import jlaunch.core.mode.SingleLaunch;
 import jlaunch.core.plan.Programs;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Signals;
@@ -97,13 +98,13 @@ final class HostedLaunch {
             frontend = new Frontend(handover.invocation(), keeper.loop(), keeper.children(), handover.streams());
             frontend.actFor(handover.script().pid());
             lease = new Lease(cluster, () -> {
-                handover.heritage().descriptors().values().forEach(Fd::close);
+                handover.invocation().descriptors().values().forEach(Fd::close);
                 over.run();
             });
             launch = new SingleLaunch(frontend, handover.request(), () -> lease, programs);
             scriptsEnd = keeper.loop().watch(handover.script().handle(), this::checkScript);
             frontend.begin(launch, this::finished);
-            cluster.bequeath(lease.job(), handover.heritage());
+            cluster.bequeath(lease.job(), Heritage.of(handover.invocation()));
         }
 
         @Override

@@ -26,6 +26,7 @@ import jlaunch.core.supervisor.Session;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Invocation;
 import jlaunch.platform.io.Join;
 import jlaunch.platform.io.SignalTrap;
@@ -152,7 +153,8 @@ public final class Frontend {
 
     /** The allocation, and the way to its nodes. {@code hosts} are those given for all launches. */
     public Resources resources(Options options, Caller caller, Site site, List<HostEntry> hosts) {
-        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts));
+        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts))
+                .passingOn(Heritage.of(invocation));
     }
 
     /** A cluster whose slow start shows on a terminal, and that is closed at the mode's end. */

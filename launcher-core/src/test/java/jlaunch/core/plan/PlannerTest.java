@@ -117,14 +117,14 @@ class PlannerTest {
                 CommandLine.parse(Words.of(options + " app"), environment).global();
         Subtree.Way way = Requests.cluster(typed, environment, Site.NONE, "/jlaunch", List.of())
                 .way()
-                .apply(new ClusterRequest.Start("ssh", "", List.of()));
+                .apply(new ClusterRequest.Start("ssh", Optional.empty(), List.of()));
         Subtree all = new Subtree(0, List.of("n0", "n1"), Map.of(), Map.of(), environment, way);
 
         assertThat(new Command.Start(1, plan(request, MELLANOX).world()).encode())
                 .asString(ISO_8859_1)
                 .contains("public-value")
                 .doesNotContain("private-value");
-        assertThat(new Command.Adopt(all.part(1, 2, ""), false).encode())
+        assertThat(new Command.Adopt(all.part(1, 2, Optional.empty()), false).encode())
                 .asString(ISO_8859_1)
                 .doesNotContain("private-value");
         assertThat(all.environment().get("TOKEN")).as("for the local ssh").contains("private-value");

@@ -68,7 +68,7 @@ final class Schedule implements Mode {
         err = scenario.has(Feature.ONE_CONSOLE) ? out : new Reader();
         int outFd = kernel.descriptor(out);
         frontend = new Frontend(
-                new Invocation("/jlaunch", List.of(), Environment.of(Map.of()), 0),
+                Invocation.plain(List.of(), Environment.of(Map.of())),
                 loop,
                 new Children(loop, false),
                 new StandardStreams(-1, outFd, err == out ? outFd : kernel.descriptor(err)));

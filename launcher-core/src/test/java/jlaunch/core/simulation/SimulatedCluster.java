@@ -37,6 +37,7 @@ import jlaunch.core.map.Pool;
 import jlaunch.core.site.Site;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Heritage;
 import jlaunch.platform.linux.Signals;
 
 /** The nodes, and the way to them: start commands that run for as long as their proxy, and proxies that call back. */
@@ -86,12 +87,12 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
         Environment environment = Environment.of(Map.of());
         Subtree.Way way = Requests.cluster(options, environment, Site.NONE, "/jlaunch", List.of())
                 .way()
-                .apply(new ClusterRequest.Start(name(), "", List.of()));
+                .apply(new ClusterRequest.Start(name(), Optional.empty(), List.of()));
         return new OwnCluster(
                 loop,
                 new Children(loop, false),
                 this,
-                new Resources("none", "", pool, this, way, environment, List.of()),
+                new Resources("none", "", pool, this, way, environment, List.of(), Heritage.NONE),
                 scenario.isSweep() ? new SlotScheduler(pool, SlotScheduler.Policy.TASKS) : Scheduler.alone(pool),
                 _ -> {});
     }
@@ -157,7 +158,7 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
     }
 
     @Override
-    public List<InetAddress> addresses(String network) {
+    public List<InetAddress> addresses(Optional<String> network) {
         return List.of(InetAddress.getLoopbackAddress());
     }
 

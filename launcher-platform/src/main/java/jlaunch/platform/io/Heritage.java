@@ -1,9 +1,6 @@
 package jlaunch.platform.io;
 
-import java.util.HashMap;
 import java.util.Map;
-import jlaunch.api.Words;
-import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Spawn;
 
 /**
@@ -17,29 +14,13 @@ public record Heritage(Map<Integer, Integer> descriptors, long ignoredSignals, b
     /** HUP, USR1, USR2, XCPU and XFSZ. The others end or stop a job, or are ignored only because a shell said "&". */
     private static final long WARNINGS = 1L | 1L << 9 | 1L << 11 | 1L << 23 | 1L << 24;
 
-    private static volatile Heritage own = new Heritage(Map.of(), 0, false);
+    /** For ranks whose starter is not the user's script. */
+    public static final Heritage NONE = new Heritage(Map.of(), 0, false);
 
-    /** This process's. A proxy's is empty: what started it is not the user's script. */
-    public static Heritage own() {
-        return own;
-    }
-
-    /** Takes this process's own from the start script. */
-    public static void receive(Invocation invocation) {
-        Map<Integer, Integer> open = new HashMap<>();
-        for (String word : Words.of(System.getProperty("jlaunch.descriptors", ""))) {
-            int fd = Integer.parseInt(word);
-            if (Fd.isOpen(fd)) {
-                open.put(fd, fd);
-            }
-        }
-        own = of(open, invocation);
-    }
-
-    public static Heritage of(Map<Integer, Integer> open, Invocation invocation) {
-        boolean named = open.keySet().stream()
+    public static Heritage of(Invocation invocation) {
+        boolean named = invocation.descriptors().keySet().stream()
                 .anyMatch(fd -> invocation.arguments().stream().anyMatch(word -> word.endsWith("/fd/" + fd)));
-        return new Heritage(open, invocation.ignoredSignals() & WARNINGS, named);
+        return new Heritage(invocation.descriptors(), invocation.ignoredSignals() & WARNINGS, named);
     }
 
     public void bequeath(Spawn child) {

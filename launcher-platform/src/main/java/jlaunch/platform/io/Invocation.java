@@ -1,8 +1,11 @@
 package jlaunch.platform.io;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import jlaunch.api.Environment;
 import jlaunch.api.Words;
+import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Signals;
@@ -12,9 +15,17 @@ import jlaunch.platform.linux.Signals;
  * of itself behind, whose entry in {@code /proc} still shows the caller's environment.
  *
  * @param program the absolute path of the start script
+ * @param calledAs the name of the link through which it was called
  * @param ignoredSignals a bit for each, SIGHUP lowest
+ * @param descriptors those that the caller left open beside its streams: by the caller's number, this process's own
  */
-public record Invocation(String program, List<String> arguments, Environment environment, long ignoredSignals) {
+public record Invocation(
+        String program,
+        String calledAs,
+        List<String> arguments,
+        Environment environment,
+        long ignoredSignals,
+        Map<Integer, Integer> descriptors) {
     /** The JVM's own options come first on the command line, so the user's are the last so many. */
     public static Invocation read(int argumentCount) {
         String witness = System.getProperty("jlaunch.witness", "self");
@@ -24,8 +35,23 @@ public record Invocation(String program, List<String> arguments, Environment env
         if (!witness.equals("self")) {
             Signals.send(Integer.parseInt(witness), Signals.KILL);
         }
+        Map<Integer, Integer> descriptors = new HashMap<>();
+        for (String word : Words.of(System.getProperty("jlaunch.descriptors", ""))) {
+            descriptors.put(Integer.valueOf(word), Integer.valueOf(word));
+        }
+        descriptors.keySet().removeIf(fd -> !Fd.isOpen(fd));
         return new Invocation(
-                startScript(), words.subList(words.size() - argumentCount, words.size()), environment, ignored);
+                startScript(),
+                System.getProperty("jlaunch.name", "jlaunch"),
+                words.subList(words.size() - argumentCount, words.size()),
+                environment,
+                ignored,
+                descriptors);
+    }
+
+    /** A call with no link, descriptor or ignored signal. */
+    public static Invocation plain(List<String> arguments, Environment environment) {
+        return new Invocation(startScript(), "jlaunch", arguments, environment, 0, Map.of());
     }
 
     /** How long this process has existed, to within 10 ms. */
@@ -33,11 +59,6 @@ public record Invocation(String program, List<String> arguments, Environment env
         String uptime = Words.of(Proc.text("/proc/uptime")).getFirst().replace(".", "");
         return 10
                 * (Long.parseLong(uptime) - Proc.stat(Self.pid()).orElseThrow().started());
-    }
-
-    /** The name of the link through which the start script was called. */
-    public static String calledAs() {
-        return System.getProperty("jlaunch.name", "jlaunch");
     }
 
     /** The top of the installed tree. */
