@@ -37,24 +37,24 @@ public final class TopologyFile {
     }
 
     /**
-     * The path of the file as this libhwloc writes it; nothing if it cannot, and ranks discover for themselves. Blocks,
-     * so call it off the loop.
+     * Has this libhwloc write the file, unless it has. The result is its path; or nothing if it cannot be written, and
+     * ranks discover for themselves. Call it off the loop.
      *
      * @param libraryPath the ranks' {@code LD_LIBRARY_PATH}, or empty
      */
-    public Optional<String> path(String library, String libraryPath) {
+    public CompletableFuture<Optional<String>> provide(String library, String libraryPath) {
         String state = library + Self.affinity() + Proc.text("/sys/devices/system/cpu/online");
         CompletableFuture<Optional<String>> mine = new CompletableFuture<>();
         CompletableFuture<Optional<String>> earlier = paths.putIfAbsent(state, mine);
         if (earlier != null) {
-            return earlier.join();
+            return earlier;
         }
         Map<String, String> variables = new HashMap<>();
         variables.put(
                 "LD_LIBRARY_PATH", new File(library).getParent() + (libraryPath.isEmpty() ? "" : ":" + libraryPath));
         variables.put("HWLOC_PLUGINS_PATH", "/nonexistent"); // They are for GPUs. Adapters are found without them.
         loop.post(() -> discover(library, variables, mine));
-        return mine.join();
+        return mine;
     }
 
     private void discover(String library, Map<String, String> variables, CompletableFuture<Optional<String>> result) {

@@ -132,7 +132,9 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
                     .filter(region -> region.name().equals("[vdso]"))
                     .isPresent();
         }
-        return !library.get().name().equals(program) && library.equals(module(outer));
+        String name = library.get().name();
+        return !name.equals(program)
+                && module(outer).filter(other -> other.name().equals(name)).isPresent();
     }
 
     /** A stripped program's calls are told apart by their offsets, which the innermost frame's would only blur. */

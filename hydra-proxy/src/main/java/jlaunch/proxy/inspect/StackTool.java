@@ -10,11 +10,13 @@ import java.util.regex.Pattern;
 import jlaunch.api.Environment;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Errand;
+import jlaunch.platform.io.Invocation;
 import jlaunch.platform.linux.ProgramSearch;
 import jlaunch.platform.linux.Spawn;
 
 /** The node's own unwinder, elfutils' {@code eu-stack} or else {@code gdb}, run on a core file. */
-record StackTool(String path, boolean isGdb, Environment environment) {
+record StackTool(String path, boolean isGdb, List<byte[]> environment) {
+    private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
     private static final int CORE_FD = 3;
     private static final String CORE = "/proc/self/fd/" + CORE_FD;
 
@@ -31,13 +33,19 @@ record StackTool(String path, boolean isGdb, Environment environment) {
     static Optional<StackTool> find(Environment given) {
         Environment environment = given.keep(name -> !name.startsWith("DEBUGINFOD_") && !name.equals("LD_PRELOAD"))
                 .with("LC_ALL", "C");
-        for (String name : List.of("eu-stack", "gdb")) {
-            ProgramSearch found = ProgramSearch.find(name, ProgramSearch.pathOf(given), "/");
-            if (found.errno() == 0) {
-                return Optional.of(new StackTool(found.path(), name.equals("gdb"), environment));
-            }
+        ProgramSearch elfutils = ProgramSearch.find("eu-stack", ProgramSearch.pathOf(given), "/");
+        if (elfutils.errno() == 0) {
+            String libraries = Invocation.installation() + "/lib/offline"
+                    + given.get(LIBRARY_PATH).map(path -> ":" + path).orElse("");
+            return Optional.of(new StackTool(
+                    elfutils.path(),
+                    false,
+                    environment.with(LIBRARY_PATH, libraries).entries()));
         }
-        return Optional.empty();
+        ProgramSearch gdb = ProgramSearch.find("gdb", ProgramSearch.pathOf(given), "/");
+        return gdb.errno() == 0
+                ? Optional.of(new StackTool(gdb.path(), true, environment.entries()))
+                : Optional.empty();
     }
 
     String name() {
@@ -45,7 +53,7 @@ record StackTool(String path, boolean isGdb, Environment environment) {
     }
 
     Errand run(Children children, int pid, int core, long millis) {
-        Spawn spawn = new Spawn(Spawn.encode(environment.asMap()));
+        Spawn spawn = new Spawn(environment);
         spawn.give(CORE_FD, core);
         return Errand.run(
                 children, spawn, command("/proc/" + pid + "/exe"), millis); // The file may have been rebuilt since.

@@ -3,6 +3,7 @@ package jlaunch.proxy.node;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.NodePath;
@@ -13,6 +14,15 @@ import jlaunch.platform.linux.Fd;
 
 /** Provides the files and directories that a world's settings lead to. All of it blocks. */
 record JobPaths(Housekeeping housekeeping, int job, WorldSpec world) implements NodePath.Provider {
+    /** Starts on what takes long, so that other work can go on meanwhile. */
+    void begin(NodeSetup setup) {
+        for (NodePath path : setup.paths().values()) {
+            if (path instanceof NodePath.Topology file) {
+                var _ = discover(file);
+            }
+        }
+    }
+
     /** All the variables that jlaunch fills in on this node. */
     Map<String, String> settings(NodeSetup setup) {
         Map<String, String> settings = new LinkedHashMap<>(setup.settings());
@@ -41,6 +51,10 @@ record JobPaths(Housekeeping housekeeping, int job, WorldSpec world) implements 
 
     @Override
     public Optional<String> topology(NodePath.Topology file) {
-        return housekeeping.topology.path(file.library(), world.variable("LD_LIBRARY_PATH", ""));
+        return discover(file).join();
+    }
+
+    private CompletableFuture<Optional<String>> discover(NodePath.Topology file) {
+        return housekeeping.topology.provide(file.library(), world.variable("LD_LIBRARY_PATH", ""));
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -56,9 +57,10 @@ final class WorldStart {
     private volatile boolean cancelled;
     private boolean ended;
 
-    /** What the ranks share. There is a starter for each app. */
+    /** What the ranks share. There is a starter and an environment for each app. */
     private record Prepared(
             Map<Integer, RankStarter> starters,
+            Map<Integer, Environment> environments,
             Map<String, String> settings,
             Placement placement,
             List<Event.Notice> notices) {}
@@ -165,6 +167,8 @@ final class WorldStart {
     }
 
     private Prepared prepare() {
+        JobPaths paths = new JobPaths(job.housekeeping, job.id, spec);
+        paths.begin(setup);
         job.housekeeping.begin();
         long needed = (long) ranks.size() * Wiring.DESCRIPTORS + SPARE_DESCRIPTORS;
         if (needed > Limit.NOFILE.soft()) {
@@ -173,25 +177,34 @@ final class WorldStart {
         }
         RankLimits limits =
                 job.housekeeping.inheritance.of(spec, spec.apps().getFirst()).limits();
-        Map<String, String> settings = new JobPaths(job.housekeeping, job.id, spec).settings(setup);
         Map<Integer, RankStarter> starters = new LinkedHashMap<>();
-        List<Environment> shared = new ArrayList<>();
         for (int rank : ranks) {
             try {
-                starters.computeIfAbsent(spec.appOf(rank), index -> {
-                    App app = spec.apps().get(index);
-                    Environment inherited =
-                            job.housekeeping.inheritance.of(spec, app).variables();
-                    shared.add(RankEnvironment.complete(inherited, app, settings));
-                    return new RankStarter(app, spec.caller(), limits.changes(), shared.getLast());
-                });
+                starters.computeIfAbsent(
+                        spec.appOf(rank),
+                        app -> new RankStarter(spec.apps().get(app), spec.caller(), limits.changes()));
             } catch (RankStarter.Refusal e) {
                 throw new Refused(rank, e);
             }
         }
-        LocalRanks local = new LocalRanks(ranksBefore, ranks, spec.map().size(), shared);
+        Map<Integer, Environment> environments = environments(starters.keySet(), setup.settings());
+        LocalRanks local = new LocalRanks(ranksBefore, ranks, spec.map().size(), List.copyOf(environments.values()));
         Placement placement = new Placement(job.node.machine(), spec, setup, local);
-        return new Prepared(starters, settings, placement, notices(limits, placement));
+        Map<String, String> settings = paths.settings(setup); // Last, as it waits for them.
+        if (!setup.paths().isEmpty()) {
+            environments = environments(starters.keySet(), settings);
+        }
+        return new Prepared(starters, environments, settings, placement, notices(limits, placement));
+    }
+
+    private Map<Integer, Environment> environments(Set<Integer> apps, Map<String, String> settings) {
+        Map<Integer, Environment> environments = new LinkedHashMap<>();
+        for (int index : apps) {
+            App app = spec.apps().get(index);
+            Environment inherited = job.housekeeping.inheritance.of(spec, app).variables();
+            environments.put(index, RankEnvironment.complete(inherited, app, settings));
+        }
+        return environments;
     }
 
     private List<Event.Notice> notices(RankLimits limits, Placement placement) {
@@ -260,7 +273,8 @@ final class WorldStart {
         int rank = ranks.get(order.local);
         RankStarter starter = Objects.requireNonNull(prepared.starters.get(spec.appOf(rank)));
         Wiring wiring = new Wiring(spec.streams(), job.heritage);
-        IntSupplier start = () -> starter.start(order.variables, order.stdin, wiring);
+        Environment shared = Objects.requireNonNull(prepared.environments.get(spec.appOf(rank)));
+        IntSupplier start = () -> starter.start(shared.with(order.variables), order.stdin, wiring);
         try {
             job.node.children().start(() -> prepared.placement.applying(order.local, start), pid -> {
                 if (ended) {

@@ -32,15 +32,13 @@ public final class RankStarter {
     private final App app;
     private final Caller caller;
     private final Map<Limit, Long> limits;
-    private final Environment variables;
     private final String program;
 
     /** Finds the program and checks the directory, so that a world with a mistake starts nothing on the node. */
-    public RankStarter(App app, Caller caller, Map<Limit, Long> limits, Environment variables) {
+    public RankStarter(App app, Caller caller, Map<Limit, Long> limits) {
         this.app = app;
         this.caller = caller;
         this.limits = limits;
-        this.variables = variables;
         checkDirectory();
         ProgramSearch found = app.findProgram(caller.directory());
         if (found.errno() != 0) {
@@ -57,9 +55,9 @@ public final class RankStarter {
         }
     }
 
-    /** Starts a rank and returns its pid. Its own variables replace shared ones of the same name. */
-    public int start(Map<String, String> own, int stdin, Wiring wiring) {
-        Spawn spawn = new Spawn(variables.with(own).entries());
+    /** Starts a rank and returns its pid. */
+    public int start(Environment variables, int stdin, Wiring wiring) {
+        Spawn spawn = new Spawn(variables.entries());
         spawn.give(0, stdin);
         wiring.attach(spawn);
         spawn.directory(app.directory());

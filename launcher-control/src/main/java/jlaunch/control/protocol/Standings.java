@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** Where the ranks of some nodes stand. On the wire, a stack that several ranks share is written once. */
 public record Standings(List<Integer> nodes, List<Standing> ranks) {
@@ -48,6 +49,17 @@ public record Standings(List<Integer> nodes, List<Standing> ranks) {
 
         public static Stack missing(String why) {
             return new Stack(List.of(), why);
+        }
+
+        /** A record's own methods would be generated on every node, which takes as long as ten stacks. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Stack that && frames.equals(that.frames) && whyNone.equals(that.whyNone);
+        }
+
+        @Override
+        public int hashCode() {
+            return frames.hashCode() ^ whyNone.hashCode();
         }
     }
 

@@ -57,6 +57,7 @@ public final class Training {
         expect(0, Map.of(), "-launcher fork -hosts a:2,localhost ./rank");
         expect(0, Map.of("JLAUNCH_SYSROOT", "machine"), "-n 2 --cpus-per-rank 2 true");
         expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
+        expect(ANY, Map.of(), "-launcher fork -hosts localhost,a --timeout 1 sleep 9");
         expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
         expect(0, Map.of(), "--keep ./jlaunch -n 2 ./rank");
         // Without a libpmix on this machine that launch fails, and still covers most of the way.

@@ -145,12 +145,9 @@ final class DirectLinker implements Linkage {
                 call(Class.forName("jdk.internal.access.JavaLangInvokeAccess"), "nativeMethodHandle", invoke, entry);
     }
 
-    /** A look-up in one of the JDK's own libraries also searches what that library links, the C library included. */
+    /** Handle 0 is the whole process, the C library included. */
     private static long findDlsym() throws ReflectiveOperationException {
-        Class<?> loader = Class.forName("jdk.internal.loader.BootLoader");
-        loader.getMethod("loadLibrary", String.class).invoke(null, "nio");
-        Object libraries = call(loader, "getNativeLibraries", null);
-        long address = (long) call(libraries.getClass(), "find", libraries, "dlsym");
+        long address = (long) call(Class.forName("jdk.internal.loader.NativeLibrary"), "findEntry0", null, 0L, "dlsym");
         if (address == 0) {
             throw new NoSuchMethodException("dlsym");
         }

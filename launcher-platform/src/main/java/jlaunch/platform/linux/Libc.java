@@ -64,7 +64,6 @@ enum Libc {
     read,
     readlink,
     recvmsg,
-    sched_getaffinity,
     sched_setaffinity,
     sendmsg,
     setcontext,

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -65,7 +66,8 @@ public final class Proc {
     /** The fields of a process's {@code stat} that follow its name, its state first. */
     public static List<String> statFields(int pid) {
         String stat = text("/proc/" + pid + "/stat");
-        return Words.of(stat.substring(stat.lastIndexOf(')') + 1));
+        String fields = stat.substring(stat.lastIndexOf(')') + 1).strip();
+        return fields.isEmpty() ? List.of() : Arrays.asList(fields.split(" ", -1));
     }
 
     /** A process's threads, the main one first. */

@@ -9,6 +9,7 @@ import jlaunch.api.LaunchException;
 public final class Self {
     private static final int PR_SET_CHILD_SUBREAPER = 36;
     private static final int SYS_GETRANDOM = Native.X86_64 ? 318 : 278;
+    private static final int SYS_SCHED_GETAFFINITY = Native.X86_64 ? 204 : 123;
     private static final int SYS_SET_MEMPOLICY = Native.X86_64 ? 238 : 237;
     private static final int PATH_MAX = 4096;
 
@@ -78,8 +79,8 @@ public final class Self {
     /** The CPUs that the calling thread, and so a process that it starts, may run on. */
     public static BitSet affinity() {
         NativeBuffer mask = NativeBuffer.scratch(MASK_BYTES);
-        Libc.sched_getaffinity.require(0, MASK_BYTES, mask.address());
-        return BitSet.valueOf(mask.get(0, MASK_BYTES));
+        // Unlike the C library's function, the system call says how much of the mask it has filled.
+        return BitSet.valueOf(mask.get(0, Libc.syscall.require(SYS_SCHED_GETAFFINITY, 0, MASK_BYTES, mask.address())));
     }
 
     /** Returns 0, or minus errno. */
