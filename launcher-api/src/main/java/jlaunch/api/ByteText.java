@@ -1,5 +1,6 @@
 package jlaunch.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -36,7 +37,7 @@ public final class ByteText {
 
     public static byte[] encode(String text) {
         byte[] plain = text.getBytes(UTF_8);
-        if (plain.length == text.length() && new String(plain, UTF_8).equals(text)) {
+        if (plain.length == text.length() && new String(plain, ISO_8859_1).equals(text)) {
             return plain;
         }
         ByteArrayOutputStream out = new ByteArrayOutputStream(plain.length);

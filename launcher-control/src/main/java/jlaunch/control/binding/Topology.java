@@ -87,9 +87,9 @@ public final class Topology {
         return switch (level) {
             case SOCKET -> list(directory + "/topology/core_siblings_list");
             case DIE -> list(directory + "/topology/die_cpus_list");
-            case L3CACHE -> cache(directory, "3");
-            case L2CACHE -> cache(directory, "2");
-            case L1CACHE -> cache(directory, "1");
+            case L3CACHE -> cache(directory, 3);
+            case L2CACHE -> cache(directory, 2);
+            case L1CACHE -> cache(directory, 1);
             default -> list(directory + "/topology/thread_siblings_list");
         };
     }
@@ -112,10 +112,11 @@ public final class Topology {
         return found;
     }
 
-    private static BitSet cache(String cpuDirectory, String level) {
-        for (int index = 0; index < CACHE_INDEXES; index++) {
-            String cache = cpuDirectory + "/cache/index" + index;
-            if (Proc.text(cache + "/level").strip().equals(level)
+    /** The search begins where a cache of that level usually is. */
+    private static BitSet cache(String cpuDirectory, int level) {
+        for (int tried = 0; tried < CACHE_INDEXES; tried++) {
+            String cache = cpuDirectory + "/cache/index" + (tried + (level == 1 ? 0 : level)) % CACHE_INDEXES;
+            if (Proc.text(cache + "/level").strip().equals(Integer.toString(level))
                     && !Proc.text(cache + "/type").startsWith("Instruction")) {
                 return list(cache + "/shared_cpu_list");
             }

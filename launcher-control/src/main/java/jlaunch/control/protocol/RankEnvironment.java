@@ -92,10 +92,15 @@ public record RankEnvironment(
 
     /** Whether a name is in a list whose entries may end in {@code *}. */
     public static boolean matches(List<String> patterns, String name) {
-        for (String pattern : patterns) {
-            if (pattern.endsWith("*")
-                    ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
-                    : name.equals(pattern)) {
+        char initial = name.isEmpty() ? '*' : name.charAt(0);
+        for (int i = 0; i < patterns.size(); i++) {
+            String pattern = patterns.get(i);
+            // Each of the caller's variables comes here, before anything is compiled.
+            boolean near = !pattern.isEmpty() && (pattern.charAt(0) == initial || pattern.length() == 1);
+            if (near
+                    && (pattern.endsWith("*")
+                            ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
+                            : name.equals(pattern))) {
                 return true;
             }
         }

@@ -1,7 +1,6 @@
 package jlaunch.platform.linux;
 
 import java.lang.invoke.MethodHandle;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import jlaunch.api.ByteText;
 
@@ -19,7 +18,10 @@ public final class Native {
     private static final long DLSYM = LINKAGE.dlsym();
     private static final int RTLD_LAZY = 1;
     private static final int RTLD_GLOBAL = 0x100;
-    private static final ThreadLocal<NativeBuffer> ERRNO = ThreadLocal.withInitial(() -> new NativeBuffer(8));
+    /** A thread's errno, and from {@link #SYMBOL} on the name that it looks up. */
+    private static final ThreadLocal<NativeBuffer> OWN = ThreadLocal.withInitial(() -> new NativeBuffer(256));
+
+    private static final int SYMBOL = 8;
 
     private Native() {}
 
@@ -29,7 +31,7 @@ public final class Native {
         try {
             return (long) CALL.invokeExact(
                     function,
-                    ERRNO.get().address(),
+                    OWN.get().address(),
                     n > 0 ? arguments[0] : 0L,
                     n > 1 ? arguments[1] : 0L,
                     n > 2 ? arguments[2] : 0L,
@@ -45,7 +47,7 @@ public final class Native {
 
     /** The {@code errno} after this thread's last call. */
     public static int errno() {
-        return ERRNO.get().bytes().getInt(0);
+        return OWN.get().bytes().getInt(0);
     }
 
     /** Loads a shared library; returns its handle, or 0. */
@@ -74,13 +76,9 @@ public final class Native {
     /** The address of a symbol in a library, or in the whole process for handle 0; 0 if there is none. */
     public static long symbol(long library, String name) {
         // Not the scratch buffer: the call that needs the symbol may have its arguments there already.
-        NativeBuffer text = new NativeBuffer(name.length() + 1);
-        text.putString(0, name);
-        try {
-            return call(DLSYM, library, text.address());
-        } finally {
-            Reference.reachabilityFence(text);
-        }
+        NativeBuffer own = OWN.get();
+        own.putString(SYMBOL, name);
+        return call(DLSYM, library, own.address() + SYMBOL);
     }
 
     /** Copies bytes out of memory that C owns. */
