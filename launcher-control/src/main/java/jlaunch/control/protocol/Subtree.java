@@ -37,6 +37,7 @@ public record Subtree(
      * @param fanOut the most proxies that one process stays connected to
      * @param sysroot where nodes look for {@code /sys} and {@code /dev}, or empty
      * @param withheld the variables that the user keeps from the nodes, and so from relays
+     * @param many whether the proxies are to serve many launches
      */
     public record Way(
             String launcher,
@@ -49,7 +50,8 @@ public record Subtree(
             int startSeconds,
             int peerSeconds,
             String sysroot,
-            List<String> withheld) {
+            List<String> withheld,
+            boolean many) {
 
         /** The same with proxies calling back on another network. */
         public Way on(Optional<String> other) {
@@ -64,7 +66,8 @@ public record Subtree(
                     startSeconds,
                     peerSeconds,
                     sysroot,
-                    withheld);
+                    withheld,
+                    many);
         }
     }
 
@@ -99,7 +102,7 @@ public record Subtree(
         out.string(way.launcher).optional(way.executable).strings(way.extraArguments);
         out.string(way.program).optional(way.network).list(way.ports, (port, to) -> to.number(port));
         out.number(way.fanOut).number(way.startSeconds).number(way.peerSeconds);
-        out.string(way.sysroot).strings(way.withheld);
+        out.string(way.sysroot).strings(way.withheld).flag(way.many);
     }
 
     static Subtree read(Decoder in) {
@@ -120,6 +123,7 @@ public record Subtree(
                         in.number(),
                         in.number(),
                         in.string(),
-                        in.strings()));
+                        in.strings(),
+                        in.flag()));
     }
 }

@@ -91,7 +91,7 @@ public final class Launcher implements AutoCloseable {
         Options run = line.global();
         Site site = SiteFiles.load(caller.environment());
         Resources resources = Resources.find(
-                Requests.cluster(run, caller.environment(), site, Invocation.startScript(), Layout.hosts(run)));
+                Requests.cluster(run, caller.environment(), site, Invocation.startScript(), Layout.hosts(run), true));
         Launcher launcher = new Launcher(new TaskLines(run, caller, site), resources);
         try {
             launcher.opened.join();

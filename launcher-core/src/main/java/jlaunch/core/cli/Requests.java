@@ -35,7 +35,7 @@ public final class Requests {
 
     /** How to reach the nodes. {@code hosts} are those for all launches. */
     public static ClusterRequest cluster(
-            Options given, Environment environment, Site site, String program, List<HostEntry> hosts) {
+            Options given, Environment environment, Site site, String program, List<HostEntry> hosts, boolean many) {
         Options options = given.withDefaults(OptionFiles.defaults(site, given.environment()));
         Optional<String> network =
                 options.value(Option.INTERFACE).or(site::controlInterface).filter(name -> !name.isEmpty());
@@ -65,7 +65,8 @@ public final class Requests {
                                 .get("JLAUNCH_SYSROOT")
                                 .map(Requests::fromHere)
                                 .orElse(""),
-                        Apps.withheld(options, environment)));
+                        Apps.withheld(options, environment),
+                        many));
     }
 
     /** A launch. {@code caller} has been cleared of an outer launch's variables. */

@@ -84,7 +84,7 @@ public final class Doctor implements Mode {
             mpi = Planner.detect(launch);
         }
         request = Requests.cluster(
-                options, caller.environment(), site, frontend.invocation().program(), Layout.hosts(options));
+                options, caller.environment(), site, frontend.invocation().program(), Layout.hosts(options), false);
         resources = Resources.find(request);
         memlockFix = FabricRequest.memlockFix(resources.manager(), request.environment());
         hosts = List.copyOf(resources.pool().slots().keySet());

@@ -9,6 +9,7 @@ import java.util.function.IntConsumer;
 import jlaunch.api.Hostlist;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Caller;
+import jlaunch.core.cli.Option;
 import jlaunch.core.cli.Options;
 import jlaunch.core.cli.Requests;
 import jlaunch.core.cluster.Cluster;
@@ -153,7 +154,8 @@ public final class Frontend {
 
     /** The allocation, and the way to its nodes. {@code hosts} are those given for all launches. */
     public Resources resources(Options options, Caller caller, Site site, List<HostEntry> hosts) {
-        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts))
+        boolean many = options.has(Option.TASKS) || options.has(Option.KEEP);
+        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts, many))
                 .passingOn(Heritage.of(invocation));
     }
 

@@ -115,7 +115,7 @@ class PlannerTest {
         LaunchRequest request = Typed.request(options + " app", variables);
         Options typed =
                 CommandLine.parse(Words.of(options + " app"), environment).global();
-        Subtree.Way way = Requests.cluster(typed, environment, Site.NONE, "/jlaunch", List.of())
+        Subtree.Way way = Requests.cluster(typed, environment, Site.NONE, "/jlaunch", List.of(), false)
                 .way()
                 .apply(new ClusterRequest.Start("ssh", Optional.empty(), List.of()));
         Subtree all = new Subtree(0, List.of("n0", "n1"), Map.of(), Map.of(), environment, way);

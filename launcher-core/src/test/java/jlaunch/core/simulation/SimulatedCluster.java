@@ -85,7 +85,7 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
     /** The real cluster on top of this one. */
     OwnCluster open() {
         Environment environment = Environment.of(Map.of());
-        Subtree.Way way = Requests.cluster(options, environment, Site.NONE, "/jlaunch", List.of())
+        Subtree.Way way = Requests.cluster(options, environment, Site.NONE, "/jlaunch", List.of(), false)
                 .way()
                 .apply(new ClusterRequest.Start(name(), Optional.empty(), List.of()));
         return new OwnCluster(
