@@ -66,6 +66,25 @@ class HangIT {
                         rest -> assertThat(rest).isEqualTo("ranks 0-5 | sleep <- wait_here <- main"));
     }
 
+    /** The tool runs once for ranks that stand alike. */
+    @Test
+    void ranksOfOneNodeThatWaitInLikeFunctionsAreToldApart() {
+        Result result = HERE.run("start -n 12 " + Stage.compile("inspect/places.c") + """
+                 0 >out
+                holding 12
+                settled() { jlaunch --inspect $job >seen; [ "$(grep -c ' sleep <- ' seen)" = 3 ] && ! grep -q ' running$' seen; }
+                await settled
+                cat seen
+                finish
+                """);
+
+        assertThat(squeezed(result.succeeded().stdout()))
+                .contains(
+                        "ranks 0,3,6,9 | sleep <- first <- descend <- main",
+                        "ranks 1,4,7,10 | sleep <- second <- descend <- main",
+                        "ranks 2,5,8,11 | sleep <- third <- descend <- main");
+    }
+
     @Test
     void gdbServesWithoutEuStackAndFindsTheThreadThatIsInMpi() {
         Result result = HERE.run("hang=" + MpiLibrary.MPICH_4.compile("inspect/hang.c") + """

@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import jlaunch.api.ByteText;
 import jlaunch.platform.linux.Fd;
@@ -32,9 +33,11 @@ final class CoreFile {
     private static final int INFO_SIZE = 136;
 
     private final ByteArrayOutputStream notes = new ByteArrayOutputStream();
-    private final TreeMap<Long, byte[]> pages = new TreeMap<>();
+    private final SortedMap<Long, byte[]> pages;
 
-    CoreFile(int pid, byte[] auxiliaryVector, List<MemoryMap.Region> files) {
+    /** @param pages of memory, by address */
+    CoreFile(int pid, byte[] auxiliaryVector, List<MemoryMap.Region> files, SortedMap<Long, byte[]> pages) {
+        this.pages = pages;
         note(NT_PRPSINFO, NativeArena.struct(INFO_SIZE).putInt(INFO_PID, pid).array());
         note(NT_AUXV, auxiliaryVector);
         ByteBuffer table = NativeArena.struct(16 + 24 * files.size());
@@ -52,11 +55,6 @@ final class CoreFile {
         note(
                 NT_PRSTATUS,
                 status.putInt(STATUS_PID, tid).put(STATUS_REGISTERS, registers).array());
-    }
-
-    /** By address, the pages of memory. */
-    Map<Long, byte[]> pages() {
-        return pages;
     }
 
     /** Returns 0, or minus errno. */

@@ -2,12 +2,14 @@ package jlaunch.proxy.inspect;
 
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Striped;
+import java.nio.LongBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -36,6 +38,8 @@ public final class Inspector {
 
     /** Four times the largest {@link Snapshot}, so that looking at a job cannot end it where the heap is small. */
     private static final int HEAP_FOR_EACH = 16 << 20;
+
+    private static final int MOST_SHAPES = 64;
 
     private static final Stack TOO_LATE = Stack.missing("there was no time for it");
     private static final Stack NO_TOOL =
@@ -84,38 +88,50 @@ public final class Inspector {
         }
     }
 
-    private Stack stackOf(int pid, long deadline) {
+    /** {@code known} has the stacks that this look has found, by their {@link StackShape}. */
+    private Stack stackOf(int pid, Map<LongBuffer, Stack> known, long deadline) {
         if (tool.get().isEmpty()) {
             return NO_TOOL;
         }
-        int core = Fd.memoryFile("core");
-        if (core < 0) {
-            return Stack.missing("cannot copy it: " + Errno.text(-core));
-        }
-        try {
-            MemoryMap map = MemoryMap.of(pid);
-            Snapshot snapshot = new Snapshot(pid, map);
-            String refusal = write(snapshot, pid, core);
-            return refusal.isEmpty()
-                    ? unwind(
-                            tool.get().get(),
-                            pid,
-                            core,
-                            new Folding(map, snapshot.program(), at -> CallSite.callee(pid, map, at)),
-                            deadline)
-                    : Stack.missing(refusal);
-        } finally {
-            Fd.close(core);
+        MemoryMap map = MemoryMap.of(pid);
+        try (Snapshot snapshot = new Snapshot(pid, map)) {
+            String refusal = take(snapshot, pid);
+            if (!refusal.isEmpty()) {
+                return Stack.missing(refusal);
+            }
+            Optional<LongBuffer> shape = snapshot.shape().key();
+            Optional<Stack> same = shape.map(known::get);
+            if (same.isPresent()) {
+                return same.get();
+            }
+            Folding folding = new Folding(map, snapshot.program(), at -> CallSite.callee(pid, map, at));
+            Stack stack = unwind(tool.get().get(), pid, snapshot, folding, deadline);
+            if (shape.isPresent() && !stack.frames().isEmpty() && known.size() < MOST_SHAPES) {
+                known.put(shape.get(), stack);
+            }
+            return stack;
         }
     }
 
-    private static String write(Snapshot snapshot, int pid, int core) {
+    private static String take(Snapshot snapshot, int pid) {
         Lock turn = TURNS.get(pid);
         turn.lock();
         try {
-            return snapshot.write(core);
+            return snapshot.take();
         } finally {
             turn.unlock();
+        }
+    }
+
+    private Stack unwind(StackTool unwinder, int pid, Snapshot snapshot, Folding folding, long deadline) {
+        int core = Fd.memoryFile("core");
+        try {
+            int written = core < 0 ? core : snapshot.write(core);
+            return written < 0
+                    ? Stack.missing("cannot copy it: " + Errno.text(-written))
+                    : unwind(unwinder, pid, core, folding, deadline);
+        } finally {
+            Fd.close(core);
         }
     }
 
@@ -136,6 +152,7 @@ public final class Inspector {
         private final List<Target> targets;
         private final Consumer<List<Standing>> done;
         private final List<Standing> found = new ArrayList<>();
+        private final Map<LongBuffer, Stack> known = new ConcurrentHashMap<>();
         private final Deadline deadline = new Deadline(loop);
         private final long deadlineNanos = System.nanoTime() + Standings.STACK_MILLIS * 1_000_000L;
         private int open = 1;
@@ -173,7 +190,7 @@ public final class Inspector {
             note(index, program.get(), TOO_LATE);
             enqueue(
                     this,
-                    () -> stackOf(program.get().pid(), deadlineNanos),
+                    () -> stackOf(program.get().pid(), known, deadlineNanos),
                     stack -> {
                         note(index, program.get(), stack);
                         settle();

@@ -1,19 +1,30 @@
 package jlaunch.proxy.inspect;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import jlaunch.platform.linux.Proc;
+import org.jspecify.annotations.Nullable;
 
 /** A process's address space, from {@code /proc/PID/maps}. */
 final class MemoryMap {
     private static final String DELETED = " (deleted)";
 
-    /** One mapping. The name is a file's path, the kernel's word in brackets, or empty. */
-    record Region(long start, long end, boolean executable, long offset, String name) {
+    /**
+     * One mapping. The name is a file's path, the kernel's word in brackets, or empty.
+     *
+     * @param inode 0 if it maps no file
+     */
+    record Region(long start, long end, boolean executable, long offset, long inode, String name) {
+        /** The same in every process that maps this file. Code that was generated at run time has no equal. */
+        long identity() {
+            return name.isEmpty() ? start : inode * 0x9E3779B97F4A7C15L + name.hashCode();
+        }
+
         String fileName() {
             return name.substring(name.lastIndexOf('/') + 1);
         }
@@ -24,11 +35,19 @@ final class MemoryMap {
     /** For each file that has code, where its first byte is mapped. */
     private final Map<String, Region> modules = new LinkedHashMap<>();
 
+    /** The executable regions, in order, and where each starts. */
+    private final List<Region> code = new ArrayList<>();
+
+    private final long[] codeStarts;
+
     MemoryMap(String text) {
         Map<String, Region> beginnings = new LinkedHashMap<>();
-        for (String line : text.lines().toList()) {
-            Region region = parse(line);
+        for (int start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+            Region region = parse(text.substring(start, end));
             regions.put(region.start, region);
+            if (region.executable && region.start > 0) { // The kernel's own page, at the very top, would be negative.
+                code.add(region);
+            }
             if (region.offset == 0 && isFile(region.name)) {
                 beginnings.put(region.name, region);
             }
@@ -37,6 +56,8 @@ final class MemoryMap {
                 modules.put(region.name, first);
             }
         }
+        codeStarts = new long[code.size()];
+        Arrays.setAll(codeStarts, index -> code.get(index).start);
     }
 
     static MemoryMap of(int pid) {
@@ -48,13 +69,15 @@ final class MemoryMap {
         int dash = line.indexOf('-');
         int mode = line.indexOf(' ') + 1;
         int device = line.indexOf(' ', mode + 5) + 1;
-        int afterInode = line.indexOf(' ', line.indexOf(' ', device) + 1);
+        int inode = line.indexOf(' ', device) + 1;
+        int afterInode = line.indexOf(' ', inode);
         String name = afterInode < 0 ? "" : line.substring(afterInode).stripLeading();
         return new Region(
                 Long.parseUnsignedLong(line, 0, dash, 16),
                 Long.parseUnsignedLong(line, dash + 1, mode - 1, 16),
                 line.charAt(mode + 2) == 'x',
                 Long.parseUnsignedLong(line, mode + 5, device - 1, 16),
+                Long.parseUnsignedLong(line, inode, afterInode < 0 ? line.length() : afterInode, 10),
                 name.endsWith(DELETED) ? name.substring(0, name.length() - DELETED.length()) : name);
     }
 
@@ -67,6 +90,17 @@ final class MemoryMap {
         return Optional.ofNullable(regions.floorEntry(address))
                 .map(Map.Entry::getValue)
                 .filter(region -> address < region.end);
+    }
+
+    /** The executable region that holds an address. It is asked of every word of a stack. */
+    @Nullable
+    Region codeAt(long address) {
+        if (codeStarts.length == 0 || address < codeStarts[0] || address >= code.getLast().end) {
+            return null;
+        }
+        int found = Arrays.binarySearch(codeStarts, address);
+        Region below = code.get(found < 0 ? -found - 2 : found);
+        return address < below.end ? below : null;
     }
 
     /** The first mapping of the program or library that holds an address. */

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import jlaunch.api.Words;
 import jlaunch.control.protocol.Standings.Activity;
 import jlaunch.platform.linux.Proc;
 
@@ -19,6 +18,7 @@ final class ProcessFacts {
     /** The kernel's USER_HZ is 100 on every processor that jlaunch runs on. */
     private static final int MILLIS_PER_TICK = 10;
 
+    private static final String KIB = " kB";
     private static final String RUNNING = "running";
 
     private ProcessFacts() {}
@@ -76,10 +76,12 @@ final class ProcessFacts {
 
     private static String field(String status, String name) {
         int label = status.indexOf("\n" + name + ":");
-        return label < 0
-                ? ""
-                : Words.of(status.substring(label + 1, status.indexOf('\n', label + 1)))
-                        .get(1);
+        if (label < 0) {
+            return "";
+        }
+        String value = status.substring(label + name.length() + 2, status.indexOf('\n', label + 1))
+                .strip();
+        return value.endsWith(KIB) ? value.substring(0, value.length() - KIB.length()) : value;
     }
 
     private static long number(String text) {

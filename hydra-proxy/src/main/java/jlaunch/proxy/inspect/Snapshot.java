@@ -1,9 +1,15 @@
 package jlaunch.proxy.inspect;
 
+import com.google.common.base.Suppliers;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Proc;
@@ -16,7 +22,7 @@ import jlaunch.platform.linux.StoppedThread;
  * its sibling; the proxy itself may. It also holds each thread only while its stack is copied, and not while a tool
  * reads symbols.
  */
-final class Snapshot {
+final class Snapshot implements AutoCloseable {
     private static final int MOST_THREADS = 64;
 
     /** For all threads together; the proxy's memory is small. A deeper stack loses its outer frames. */
@@ -37,15 +43,19 @@ final class Snapshot {
 
     private final int pid;
     private final MemoryMap map;
-    private final ByteBuffer auxiliary;
-    private final CoreFile core;
-    private int memory;
+    private final StackShape shape;
+    private final Map<Integer, byte[]> registers = new LinkedHashMap<>();
+    private final TreeMap<Long, byte[]> pages = new TreeMap<>();
+    private final int memory;
+    private final Supplier<ByteBuffer> auxiliary;
 
     Snapshot(int pid, MemoryMap map) {
         this.pid = pid;
         this.map = map;
-        auxiliary = ByteBuffer.wrap(Proc.read("/proc/" + pid + "/auxv")).order(ByteOrder.nativeOrder());
-        core = new CoreFile(pid, auxiliary.array(), map.moduleRegions());
+        shape = new StackShape(map);
+        memory = Fd.open("/proc/" + pid + "/mem", Fd.O_RDONLY);
+        auxiliary = Suppliers.memoize(
+                () -> ByteBuffer.wrap(Proc.read("/proc/" + pid + "/auxv")).order(ByteOrder.nativeOrder()));
     }
 
     /** The name of the program's file. */
@@ -53,27 +63,33 @@ final class Snapshot {
         return map.moduleAt(auxiliary(AT_PHDR)).map(MemoryMap.Region::name).orElse("");
     }
 
-    /** Writes the core file. Returns why it cannot, or nothing. */
-    String write(int fd) {
-        memory = Fd.open("/proc/" + pid + "/mem", Fd.O_RDONLY);
-        if (memory < 0) {
-            return "ptrace: " + Errno.text(-memory);
-        }
-        try {
-            String refusal = CompletableFuture.supplyAsync(
-                            this::copyThreads, Thread.ofPlatform().daemon()::start)
-                    .join();
-            if (!refusal.isEmpty()) {
-                return refusal;
-            }
-            map.modules().forEach(module -> copy(module.start(), module.start() + 1));
-            map.at(auxiliary(AT_SYSINFO_EHDR)).ifPresent(vdso -> copy(vdso.start(), vdso.end()));
-            copyListOfLibraries();
-            int written = core.write(fd);
-            return written < 0 ? "cannot copy it: " + Errno.text(-written) : "";
-        } finally {
-            Fd.close(memory);
-        }
+    /** Copies the threads' registers and stacks. Returns why it cannot, or nothing. */
+    String take() {
+        return memory < 0
+                ? "ptrace: " + Errno.text(-memory)
+                : CompletableFuture.supplyAsync(
+                                this::copyThreads, Thread.ofPlatform().daemon()::start)
+                        .join();
+    }
+
+    /** Of what was taken. */
+    StackShape shape() {
+        return shape;
+    }
+
+    /** Adds what leads a tool to the libraries, and writes the core file. Returns 0, or minus errno. */
+    int write(int fd) {
+        map.modules().forEach(module -> copy(module.start(), module.start() + 1));
+        map.at(auxiliary(AT_SYSINFO_EHDR)).ifPresent(vdso -> copy(vdso.start(), vdso.end()));
+        copyListOfLibraries();
+        CoreFile core = new CoreFile(pid, auxiliary.get().array(), map.moduleRegions(), pages);
+        registers.forEach(core::addThread);
+        return core.write(fd);
+    }
+
+    @Override
+    public void close() {
+        Fd.close(memory);
     }
 
     /** The main thread comes first, and is the only one that must be had. */
@@ -81,18 +97,44 @@ final class Snapshot {
         long deadline = System.nanoTime() + STOP_NANOS;
         List<Integer> threads = Proc.threads(pid);
         for (int tid : threads.subList(0, Math.min(MOST_THREADS, threads.size()))) {
+            long top;
             try (StoppedThread thread = new StoppedThread(tid, deadline)) {
-                if (thread.refusal().isEmpty()) {
-                    core.addThread(tid, thread.registers());
-                    long top = thread.stackPointer();
-                    long room = (long) (MOST_STACK_PAGES - core.pages().size()) * CoreFile.PAGE;
-                    map.at(top).ifPresent(stack -> copy(top - RED_ZONE, Math.min(stack.end(), top + room)));
-                } else if (tid == pid) {
+                if (!thread.refusal().isEmpty() && tid == pid) {
                     return thread.refusal();
+                } else if (!thread.refusal().isEmpty()) {
+                    continue;
                 }
+                registers.put(tid, thread.registers());
+                top = thread.stackPointer();
+                copy(top - RED_ZONE, stackEnd(top));
             }
+            addShape(tid, top & -Long.BYTES);
         }
         return "";
+    }
+
+    private long stackEnd(long top) {
+        long room = (long) (MOST_STACK_PAGES - pages.size()) * CoreFile.PAGE;
+        return map.at(top).map(stack -> Math.min(stack.end(), top + room)).orElse(0L);
+    }
+
+    private void addShape(int tid, long top) {
+        LongBuffer own = words(registers.getOrDefault(tid, new byte[0]));
+        long first = top & -CoreFile.PAGE;
+        long limit = map.at(top).map(MemoryMap.Region::end).orElse(0L);
+        long end = first;
+        while (end < limit && pages.containsKey(end)) {
+            end += CoreFile.PAGE;
+        }
+        LongBuffer all = LongBuffer.allocate(own.capacity() + (int) Math.max(0, end - top) / Long.BYTES);
+        all.put(own);
+        pages.subMap(first, end)
+                .forEach((at, page) -> all.put(words(page).position((int) Math.max(0, top - at) / Long.BYTES)));
+        shape.addThread(all.array(), own.capacity(), top);
+    }
+
+    private static LongBuffer words(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer();
     }
 
     /** Follows the program's dynamic section to the loader's {@code link_map}s. Every page that is read is kept. */
@@ -118,9 +160,10 @@ final class Snapshot {
     }
 
     private long auxiliary(int key) {
-        for (int at = 0; at + 16 <= auxiliary.capacity(); at += 16) {
-            if (auxiliary.getLong(at) == key) {
-                return auxiliary.getLong(at + 8);
+        ByteBuffer vector = auxiliary.get();
+        for (int at = 0; at + 16 <= vector.capacity(); at += 16) {
+            if (vector.getLong(at) == key) {
+                return vector.getLong(at + 8);
             }
         }
         return 0;
@@ -129,7 +172,7 @@ final class Snapshot {
     /** The aligned word at an address; 0 if it cannot be read. */
     private long word(long address) {
         copy(address, address + 1);
-        byte[] page = core.pages().get(address & -CoreFile.PAGE);
+        byte[] page = pages.get(address & -CoreFile.PAGE);
         return page == null
                 ? 0
                 : ByteBuffer.wrap(page).order(ByteOrder.nativeOrder()).getLong((int) address & (CoreFile.PAGE - 8));
@@ -137,10 +180,10 @@ final class Snapshot {
 
     private void copy(long from, long to) {
         for (long address = from & -CoreFile.PAGE; address < to; address += CoreFile.PAGE) {
-            if (!core.pages().containsKey(address)) {
+            if (!pages.containsKey(address)) {
                 byte[] page = new byte[CoreFile.PAGE];
                 if (Fd.readAt(memory, address, page) == page.length) {
-                    core.pages().put(address, page);
+                    pages.put(address, page);
                 }
             }
         }

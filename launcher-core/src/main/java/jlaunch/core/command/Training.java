@@ -13,6 +13,10 @@ import jlaunch.api.ProxyRequest;
 import jlaunch.api.Words;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.Phase;
+import jlaunch.control.protocol.Standings;
+import jlaunch.control.protocol.Standings.Standing;
+import jlaunch.control.wire.Encoder;
 import jlaunch.core.fabric.TcpChoice;
 import jlaunch.core.map.HostAlias;
 import jlaunch.platform.io.Children;
@@ -47,6 +51,7 @@ public final class Training {
         training.launches();
         training.adapters();
         chooseInterfaces();
+        reportStacks();
         System.exit(0);
     }
 
@@ -57,7 +62,7 @@ public final class Training {
         expect(0, Map.of(), "-launcher fork -hosts a:2,localhost ./rank");
         expect(0, Map.of("JLAUNCH_SYSROOT", "machine"), "-n 2 --cpus-per-rank 2 true");
         expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
-        expect(ANY, Map.of(), "-launcher fork -hosts localhost,a --timeout 1 sleep 9");
+        expect(ANY, Map.of(), "-launcher fork -hosts localhost:3,a:1 --timeout 1 sleep 9");
         expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
         expect(0, Map.of(), "--keep ./jlaunch -n 2 ./rank");
         // Without a libpmix on this machine that launch fails, and still covers most of the way.
@@ -96,6 +101,12 @@ public final class Training {
         }
         TcpChoice.choose(nodes, Optional.empty()).interfaces(0);
         TcpChoice.choose(nodes.subList(0, 1), Optional.empty());
+    }
+
+    /** As a proxy does that is not inside its launcher. */
+    private static void reportStacks() {
+        Standing rank = new Standing(0, 0, Phase.ENDED, Standings.Activity.NONE, Standings.Stack.NONE);
+        new Standings(List.of(0), List.of(rank, rank)).write(new Encoder());
     }
 
     private void expect(int status, Map<String, String> variables, String line) {
