@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000 && !defined LEAVES_BY_ITSELF
+#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
 #define LEAVES_BY_ITSELF
 #endif
 

@@ -3,7 +3,6 @@ package jlaunch.it.fabric;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Comparators;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import jlaunch.it.EmulatedCluster;
@@ -32,7 +31,7 @@ class SoftRoceIT {
 
     /** What is wrong, what jlaunch must say of it, and the libraries that meet it in every run. */
     enum Condition {
-        HEALTHY("", "", "", MpiLibrary.MPICH_4, MpiLibrary.MPICH_5, MpiLibrary.INTEL_MPI, MpiLibrary.OPEN_MPI_4),
+        HEALTHY("", "", "", MpiLibrary.MPICH_4, MpiLibrary.INTEL_MPI, MpiLibrary.OPEN_MPI_4),
         CLOSED(
                 "chmod 600 " + DEVICE,
                 "chmod 666 " + DEVICE,
@@ -72,14 +71,8 @@ class SoftRoceIT {
         }
     }
 
-    /** Over this device a job of MPICH 5 or MVAPICH at times never ends; MVAPICH was seen in MPI_Finalize. */
-    private static Path hello(MpiLibrary library) {
-        boolean mayHang = library == MpiLibrary.MPICH_5 || library == MpiLibrary.MVAPICH;
-        return mayHang ? library.compile("mpi/hello-leaving.c") : library.hello();
-    }
-
     private static Observed launch(String variables, String options, MpiLibrary library) {
-        return Observed.of(JOB, variables + " jlaunch -v " + options + " " + hello(library));
+        return Observed.of(JOB, variables + " jlaunch -v " + options + " " + library.hello());
     }
 
     private static void check(SoftAssertions softly, Observed seen, String fabric) {
@@ -110,7 +103,7 @@ class SoftRoceIT {
                     // Some never end. They start no JVM, so twice as long is ample.
                     Observed peer = Observed.of(
                             JOB,
-                            library.launcher() + " -n 2 " + hello(library),
+                            library.launcher() + " -n 2 " + library.hello(),
                             Comparators.min(ours.took().multipliedBy(2), Shell.LIMIT));
                     System.out.printf("| %s | %s | %s | %s |%n", condition, library, ours.outcome(), peer.outcome());
                     softly.assertThat(rdma || !peer.formedWorld() || peer.packets() == 0)
@@ -120,6 +113,33 @@ class SoftRoceIT {
             }
         }
         softly.assertAll();
+    }
+
+    /** Under these libraries' own launchers it hangs. */
+    @Test
+    void aRankThatIsLateInMpiFinalizeStillEnds() {
+        for (MpiLibrary library :
+                WHOLE ? List.of(MpiLibrary.MPICH_5, MpiLibrary.MVAPICH) : List.of(MpiLibrary.MPICH_5)) {
+            Observed seen = check(Observed.of(JOB, "jlaunch -v " + library.compile("fabric/hello-late.c")), "RoCE");
+
+            assertThat(seen.result().stderr()).contains("rank 1 of 2 is late");
+        }
+    }
+
+    /** The founding case of the new nodes. Intel MPI 2021 has no ofa or dapl, so the rule takes it to another provider. */
+    @Test
+    void aSiteRuleForANodeWithAnotherAdapterMovesTheWholeJob() {
+        String typed = "jlaunch -v -genv I_MPI_FABRICS shm:ofi -n 1 -host node1 %1$s : -n 1 -host node2 %1$s"
+                .formatted(MpiLibrary.INTEL_MPI.hello());
+        Shell inherited = JOB.after("export I_MPI_FABRICS=shm");
+        Shell ruled = inherited.after("""
+                echo 'rules: [{hosts: node2, mpi: intel, fabrics: tcp}]' >site.yaml; export JLAUNCH_CONFIG=site.yaml""");
+        try (var _ = EmulatedCluster.change("node2", "rdma dev set rxe0 name new0", "rdma dev set new0 name rxe0")) {
+            check(Observed.of(ruled, typed), "TCP");
+            if (WHOLE) {
+                check(Observed.of(inherited, typed), "RoCE");
+            }
+        }
     }
 
     @Test
@@ -167,7 +187,7 @@ class SoftRoceIT {
                 var _ = EmulatedCluster.change("node2", add, "rdma link delete rxe00")) {
             for (MpiLibrary library :
                     WHOLE ? List.of(MpiLibrary.MPICH_5, MpiLibrary.INTEL_MPI) : List.of(MpiLibrary.MPICH_5)) {
-                check(Observed.of(job, "jlaunch -v " + hello(library)), "RoCE");
+                check(Observed.of(job, "jlaunch -v " + library.hello()), "RoCE");
             }
 
             assertThat(EmulatedCluster.shell()

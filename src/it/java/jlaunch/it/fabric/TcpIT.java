@@ -65,12 +65,13 @@ class TcpIT {
                   jlaunch $options -n 2 sh -c 'echo $PMI_HOSTNAME $UCX_NET_DEVICES; $0 | cut -c1-11' $hello | sort
                   echo $(($(packets) - before > 8))
                 done
+                jlaunch -iface ib0 --keep jlaunch -n 2 printenv UCX_NET_DEVICES
                 jlaunch -hosts node1,node2-other -n 2 true
                 """);
 
         assertThat(String.join(", ", result.lines()))
                 .isEqualTo("node1 eth0, node2 eth0, rank 0 of 2, rank 1 of 2, 0, "
-                        + "node1-ib ib0, node2-ib ib0, rank 0 of 2, rank 1 of 2, 1");
+                        + "node1-ib ib0, node2-ib ib0, rank 0 of 2, rank 1 of 2, 1, ib0, ib0");
         assertThat(result.stderr()).contains("node2-other is not in the allocation", "is not one of node2's");
     }
 

@@ -25,10 +25,26 @@ class VerbsTrialIT {
     }
 
     @Test
+    void aRequiredFabricThatHasVanishedFailsTheCheck() {
+        String check =
+                "echo 'require: roce' >site.yaml; JLAUNCH_CONFIG=site.yaml jlaunch --prolog=check --strict --timeout 200";
+        String back = "rdma link add rxe0 type rxe netdev eth0; chmod 666 /dev/infiniband/*";
+
+        try (var _ = EmulatedCluster.change("node1", "rdma link delete rxe0", back)) {
+            Result result = EmulatedCluster.shell().run(check);
+
+            assertThat(result.status()).as("%s", result).isEqualTo(3);
+            assertThat(result.stderr()).contains("RoCE", "site.yaml:1", "node1");
+        }
+    }
+
+    @Test
     void thePrologFailsForAProviderThatIsMissingThoughTheDeviceFileOpens() {
         String check = "jlaunch --prolog=check --strict --timeout 200";
         String driver = "/etc/libibverbs.d/rxe.driver";
-        EmulatedCluster.shell().run(check).succeededQuietly();
+        EmulatedCluster.shell()
+                .run("echo 'require: roce' >site.yaml; JLAUNCH_CONFIG=site.yaml " + check)
+                .succeededQuietly();
         try (var _ = EmulatedCluster.change("node1", "mv " + driver + " /root", "mv /root/rxe.driver " + driver)) {
             Result result = EmulatedCluster.shell().run(check);
 

@@ -18,7 +18,8 @@ import jlaunch.platform.linux.Self;
 
 /**
  * The options of a {@code jlaunch --keep}, which say where its proxies are. A mode inside it that starts proxies of its
- * own, such as {@code --explain}, inherits them, so that it sees the same hosts as a launch does.
+ * own, such as {@code --explain}, inherits them, so that it sees the same hosts as a launch does. A launch inherits {@code -iface},
+ * which also steers its MPI traffic.
  */
 public final class KeptOptions {
     private static final String VARIABLE = "JLAUNCH_KEPT_OPTIONS";
@@ -70,15 +71,15 @@ public final class KeptOptions {
     static CommandLine inherit(CommandLine line) {
         Options own = line.global();
         String kept = own.environment().get(VARIABLE).orElse("");
-        if (kept.isEmpty()
-                || !(own.has(Option.EXPLAIN)
-                        || own.has(Option.DOCTOR)
-                        || own.has(Option.TASKS)
-                        || own.has(Option.KEEP))) {
+        boolean startsProxies =
+                own.has(Option.EXPLAIN) || own.has(Option.DOCTOR) || own.has(Option.TASKS) || own.has(Option.KEEP);
+        boolean launches = !line.segments().isEmpty() && !own.has(Option.INSPECT) && !own.has(Option.PROLOG);
+        if (kept.isEmpty() || !(startsProxies || launches)) {
             return line;
         }
         boolean hasHosts = own.all().stream().anyMatch(given -> given.option().namesHosts());
         List<Given> inherited = CommandLine.parse(ShellWords.split(kept), own.environment()).global().all().stream()
+                .filter(given -> startsProxies || given.option() == Option.INTERFACE)
                 .filter(given -> !hasHosts || !given.option().namesHosts())
                 .toList();
         return new CommandLine(own.over(inherited), line.segments());

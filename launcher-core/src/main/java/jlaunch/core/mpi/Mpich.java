@@ -64,8 +64,7 @@ class Mpich extends MpiFamily {
     }
 
     private static boolean ucxDrives(Installation built, Fabric fabric) {
-        return fabric == Fabric.TCP
-                || ((fabric == Fabric.INFINIBAND || fabric == Fabric.ROCE) && built.has(Layer.UCX_VERBS));
+        return fabric == Fabric.TCP || (Ucx.drivesByVerbs(fabric) && built.has(Layer.UCX_VERBS));
     }
 
     /** A libfabric can also be compiled into MPICH, which then links what its providers need. */
@@ -106,6 +105,9 @@ class Mpich extends MpiFamily {
         Installation built = steering.mpi().installation();
         if (built.has(Layer.UCX) && built.has(Layer.OFI) && !ucxDrives(built, steering.fabric())) {
             variables.set(NETMOD, "ofi", "libfabric drives " + steering.fabric().label() + ", and this UCX does not");
+        }
+        if (takesUcx(steering.mpi(), variables) || steering.mpi().path().isEmpty()) {
+            Ucx.closeWithoutPeers(steering, variables);
         }
     }
 

@@ -110,6 +110,29 @@ final class Ucx {
         }
     }
 
+    /**
+     * For a library that destroys its queue pairs without waiting for its peers to close theirs. To close an endpoint whose
+     * last sends asked for no completion, the plain verbs transport sends once more, and a rank that comes to it late waits for
+     * ever. Mellanox's own transport needs no peer for that.
+     */
+    static void closeWithoutPeers(Steering steering, Variables variables) {
+        boolean mayHaveVerbs =
+                steering.mpi().path().isEmpty() || steering.mpi().installation().has(Layer.UCX_VERBS);
+        if (drivesByVerbs(steering.fabric()) && !steering.isMellanox() && mayHaveVerbs) {
+            variables.set(
+                    "UCX_RC_VERBS_TX_CQ_MODERATION",
+                    "0",
+                    "on this adapter MPI_Finalize could otherwise wait for a rank that has left",
+                    "UCX_RC_TX_CQ_MODERATION",
+                    "UCX_TX_CQ_MODERATION");
+        }
+    }
+
+    /** Whether UCX drives the fabric through verbs. */
+    static boolean drivesByVerbs(Fabric fabric) {
+        return fabric == Fabric.INFINIBAND || fabric == Fabric.ROCE;
+    }
+
     static void selectPorts(ChosenPorts ports, Variables variables) {
         if (ports.others() == ChosenPorts.Others.ACTIVE
                 && !variables.given(TRANSPORTS).contains("tcp")) {

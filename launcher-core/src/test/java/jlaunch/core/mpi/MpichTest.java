@@ -41,6 +41,21 @@ class MpichTest {
     }
 
     @Test
+    void onAnotherMakersAdapterEverySendOfUcxIsSignalled() {
+        String moderation = "UCX_RC_VERBS_TX_CQ_MODERATION";
+        Cluster roce = new Cluster().nodes("n[1-2]", Cluster.softRoce());
+
+        assertThat(roce.mpi(MpiFamilies.MVAPICH, 0, Layer.UCX, Layer.UCX_VERBS).variables(0))
+                .containsEntry(moderation, "0");
+        assertThat(roce.mpi(MpiFamilies.MPICH, 5, Layer.OFI, Layer.OFI_VERBS).variables(0))
+                .doesNotContainKey(moderation);
+        assertThat(roce.mpi(MpiFamilies.OPEN_MPI, 5, Layer.UCX, Layer.UCX_VERBS).variables(0))
+                .doesNotContainKey(moderation);
+        assertThat(cluster.mpi(MpiFamilies.MPICH, 5, Layer.UCX, Layer.UCX_VERBS).variables(0))
+                .doesNotContainKey(moderation);
+    }
+
+    @Test
     void onlyTheVariablesOfTheLayerInUseChooseTheFabric() {
         cluster.mpi(MpiFamilies.MVAPICH, 4, Layer.UCX, Layer.UCX_VERBS, Layer.OFI, Layer.OFI_VERBS);
 
