@@ -29,6 +29,7 @@ class LoopIT {
         -hosts localhost,a --explain $MPICH                                        | 0   | 2
         -rmk slurm --fabric tcp --tasks tasks                                      | 1   | 2
         -hosts localhost,a --usage -n 2 true                                       | 0   | 2
+        -hosts localhost,a --keep sh -c 'jlaunch -n 2 sleep 4 & sleep 2; jlaunch --inspect $! && wait' | 0 | 2
         -hosts localhost,a --doctor                                                | 0   | 2
         """)
     void nothingThatMayWaitRunsOnALoop(String line, int status, int fewestLoops) {

@@ -25,7 +25,8 @@ class QuickStartIT {
     @Test
     void eachFollowsFromWhatIsAbsentAndTheSwitchTurnsAllOff() {
         assertThat(settings("", ""))
-                .contains("UCX_MEM_EVENTS", "OMPI_MCA_mtl", "HWLOC_XMLFILE", "HWLOC_THISSYSTEM", "HWLOC_PLUGINS_PATH");
+                .contains("UCX_MEM_EVENTS", "OMPI_MCA_mtl", "HWLOC_PLUGINS_PATH")
+                .doesNotContain("HWLOC_XMLFILE");
         assertThat(settings("touch root/dev/nvidiactl", "")).containsExactly("OMPI_MCA_mtl", "OMPI_MCA_btl");
         assertThat(settings("", "--no-tuning")).isEmpty();
     }

@@ -34,7 +34,7 @@ class VerbsTrialIT {
             Result result = EmulatedCluster.shell().run(check);
 
             assertThat(result.status()).as("%s", result).isEqualTo(3);
-            assertThat(result.stderr()).contains("RoCE", "site.yaml:1", "node1");
+            assertThat(result.stderr()).contains("The site file requires RoCE", "node1: no fabric device");
         }
     }
 

@@ -27,6 +27,9 @@ final class NodeJob implements Command.ForJob.Handler {
     /** How long a signal from the launcher waits for the scheduler's own, which would make it the rank's second. */
     private static final int SCHEDULER_SIGNAL_MILLIS = 250;
 
+    /** Well below the time for which a PMIx client waits for its server's greeting. */
+    private static final int LONGEST_HOLD_MILLIS = 500;
+
     final Node node;
     final Housekeeping housekeeping;
     final int id;
@@ -129,6 +132,16 @@ final class NodeJob implements Command.ForJob.Handler {
                 .toList();
     }
 
+    /**
+     * For letting a rank into {@code MPI_Init}. It spins there for the others, and on a crowded node would hold up their
+     * start.
+     */
+    void whenAllHaveStarted(Runnable action) {
+        Deadline patience = new Deadline(node.loop());
+        patience.set(LONGEST_HOLD_MILLIS, action);
+        starting.pass(patience::expire);
+    }
+
     /** Makes a world known to the PMIx server for as long as the job is on this node. */
     void offerPmix(PmixWorld world) {
         if (pmix == null) {
@@ -136,7 +149,8 @@ final class NodeJob implements Command.ForJob.Handler {
             pmix = new PmixJob(
                     housekeeping.pmix,
                     uplink,
-                    new PmixJob.Folders(scratch.files(id), scratch.memory(id), () -> scratch.leaveToHelper(id)));
+                    new PmixJob.Folders(scratch.files(id), scratch.memory(id), () -> scratch.leaveToHelper(id)),
+                    this::whenAllHaveStarted);
         }
         pmix.add(world);
     }

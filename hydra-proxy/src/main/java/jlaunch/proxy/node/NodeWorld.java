@@ -127,6 +127,9 @@ final class NodeWorld implements PmixWorld.Processes {
                     new Descendants(job.housekeeping.straysAfter(pid), job.housekeeping.mark(job.id, spec.number()));
         }
         descendants.add(rank);
+        if (localRanks.size() > 1) {
+            job.whenAllHaveStarted(rank.holdRequests());
+        }
         ranks.put(number, rank);
         openPipes += 2;
         long start = job.node.loop().nanoTime();

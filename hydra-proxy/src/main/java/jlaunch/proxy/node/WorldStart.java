@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorldStart {
     private static final int SPARE_DESCRIPTORS = 32;
+    /** For more, one copy of all the variables costs less than encoding the settings for each. */
+    private static final int FEW_RANKS = 3;
 
     /** How long a cancelled start is waited for. One that takes longer hangs on a file server. */
     private static final int CANCEL_MILLIS = 1000;
@@ -193,6 +195,9 @@ final class WorldStart {
         Map<String, String> settings = paths.settings(setup); // Last, as it waits for them.
         if (!setup.paths().isEmpty()) {
             environments = environments(starters.keySet(), settings);
+        }
+        if (ranks.size() > FEW_RANKS) {
+            environments.replaceAll((_, variables) -> Environment.of(variables.asMap()));
         }
         return new Prepared(starters, environments, settings, placement, notices(limits, placement));
     }

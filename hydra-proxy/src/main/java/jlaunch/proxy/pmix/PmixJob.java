@@ -44,6 +44,7 @@ public final class PmixJob implements Peer {
     private final PmixHost host;
     private final JobServices job;
     private final Folders folders;
+    private final Consumer<Runnable> turn;
     private final List<Client> clients = new ArrayList<>();
     private final List<Consumer<PmixServer>> waiting = new ArrayList<>();
     private List<Libpmix> untried = List.of();
@@ -51,7 +52,9 @@ public final class PmixJob implements Peer {
     private Stage stage = Stage.UNUSED;
     private int registering;
 
-    public PmixJob(PmixHost host, JobServices job, Folders folders) {
+    /** {@code turn} runs what lets a client in, when that is to be. */
+    public PmixJob(PmixHost host, JobServices job, Folders folders, Consumer<Runnable> turn) {
+        this.turn = turn;
         this.host = host;
         this.job = job;
         this.folders = folders;
@@ -119,7 +122,7 @@ public final class PmixJob implements Peer {
         clients.removeIf(other -> !other.isOpen());
         clients.add(client);
         requests.initialised(caller);
-        whenServed(client::relayTo);
+        turn.accept(() -> whenServed(client::relayTo));
         if (stage == Stage.UNUSED) {
             stage = Stage.CHOOSING;
             int pid = world.processes().pid(caller.rank());

@@ -42,6 +42,12 @@ public final class Rank {
         pmi = new Connection(loop, wiring.take(Wiring.PMI_FD), requests);
     }
 
+    /** Leaves its requests unread, and returns what ends that. */
+    public Runnable holdRequests() {
+        pmi.setReading(false);
+        return () -> pmi.setReading(true);
+    }
+
     public int number() {
         return number;
     }

@@ -146,6 +146,11 @@ public abstract class MpiFamily {
         }
     }
 
+    /** Whether {@code MPI_Init} asks hwloc for the topology, so that discovering it beforehand pays. */
+    public boolean loadsTopology(MpiLibrary mpi, Hardware hardware) {
+        return true;
+    }
+
     // Fabrics
 
     boolean mayUseUcx(MpiLibrary mpi) {

@@ -46,6 +46,14 @@ class Mpich extends MpiFamily {
         return Optional.of("MPIR_CVAR_ENABLE_HEAVY_YIELD");
     }
 
+    @Override
+    public void skipAbsent(Steering steering, Hardware hardware, Variables variables) {
+        super.skipAbsent(steering, hardware, variables);
+        if (steering.mpi().linked() && takesUcx(steering.mpi(), variables)) {
+            Ucx.spareSharedMemory(variables);
+        }
+    }
+
     /** A build with both layers lists UCX first, as the packaged ones do, and takes the first. */
     private static boolean takesUcx(MpiLibrary mpi, Variables variables) {
         return mpi.installation().has(Layer.UCX) && !variables.given(NETMOD).equalsIgnoreCase("ofi");

@@ -139,6 +139,12 @@ final class OpenMpi extends MpiFamily {
         }
     }
 
+    /** Version 4 does so only to choose an adapter, as it is told where the ranks are bound. */
+    @Override
+    public boolean loadsTopology(MpiLibrary mpi, Hardware hardware) {
+        return mpi.major() != 4 || hardware.hasAdapters();
+    }
+
     /** Whether UCX takes the one-sided operations too. The ofi btl is then idle, and sleeps a second as it closes. */
     private static boolean ucxCarriesAll(Steering steering, Variables variables) {
         return steering.mpi().major() >= 5

@@ -1,5 +1,7 @@
 package jlaunch.core.mpi;
 
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -63,6 +65,25 @@ final class Ucx {
         }
     }
 
+    /** For a library with shared memory of its own, which leaves UCX's idle. Buffers are still added as they are needed. */
+    static void spareSharedMemory(Variables variables) {
+        if (admits(variables, "sm", "shm", "mm", "posix", "sysv")) {
+            variables.set(
+                    "UCX_MM_RX_BUFS_GROW",
+                    "32",
+                    "each rank would fill 8 MB of UCX's buffers, which this library seldom uses",
+                    "UCX_RX_BUFS_GROW");
+        }
+    }
+
+    /** Whether a transport with one of these names may be opened. UCX warns of a variable for one that is not. */
+    private static boolean admits(Variables variables, String... names) {
+        String given = variables.given(TRANSPORTS);
+        boolean excludes = given.startsWith("^");
+        List<String> listed = Arrays.asList(given.substring(excludes ? 1 : 0).split(",", -1));
+        return given.isEmpty() || listed.contains("all") || excludes == Collections.disjoint(listed, List.of(names));
+    }
+
     static List<ExplicitChoice> explicitChoices(Variables variables) {
         List<String> devices = NamedDevices.of(DEVICES, ",", variables).names();
         if (!devices.isEmpty() && devices.stream().allMatch(Ucx::isInterface)) {
@@ -118,7 +139,10 @@ final class Ucx {
     static void closeWithoutPeers(Steering steering, Variables variables) {
         boolean mayHaveVerbs =
                 steering.mpi().path().isEmpty() || steering.mpi().installation().has(Layer.UCX_VERBS);
-        if (drivesByVerbs(steering.fabric()) && !steering.isMellanox() && mayHaveVerbs) {
+        if (drivesByVerbs(steering.fabric())
+                && !steering.isMellanox()
+                && mayHaveVerbs
+                && admits(variables, "ib", "rc", "rc_v", "rc_verbs")) {
             variables.set(
                     "UCX_RC_VERBS_TX_CQ_MODERATION",
                     "0",

@@ -41,7 +41,7 @@ final class QuickStart implements SettingSource {
                     "the program has no other thread for UCX to wait for while it is loaded");
         }
         if (!hardware.gpus() && !hardware.unknownDevices()) {
-            shareTopology(settings, facts);
+            shareTopology(settings, facts, mpi.family().loadsTopology(mpi, hardware));
         }
     }
 
@@ -69,15 +69,17 @@ final class QuickStart implements SettingSource {
      * Only for a library that links hwloc 2 by itself: the file is then written by the hwloc that will read it. It lists
      * the adapters, which hwloc finds without its plug-ins; those are for GPUs.
      */
-    private static void shareTopology(Settings settings, Facts facts) {
+    private static void shareTopology(Settings settings, Facts facts, boolean loaded) {
         if (facts.mpi().installation().hwloc().isEmpty()
                 || !facts.user().keep(name -> name.startsWith("HWLOC_")).asMap().isEmpty()) {
             return;
         }
         facts.mpi().installation().hwloc().ifPresent(hwloc -> {
-            settings.edit(variables -> variables.set(
-                    "HWLOC_XMLFILE", new NodePath.Topology(hwloc), "each node's proxy discovers it once"));
-            settings.set("HWLOC_THISSYSTEM", "1", "that file describes this very machine");
+            if (loaded) {
+                settings.edit(variables -> variables.set(
+                        "HWLOC_XMLFILE", new NodePath.Topology(hwloc), "each node's proxy discovers it once"));
+                settings.set("HWLOC_THISSYSTEM", "1", "that file describes this very machine");
+            }
             settings.set(
                     "HWLOC_PLUGINS_PATH", "/nonexistent", "no node has a GPU, so hwloc's plug-ins would find nothing");
         });

@@ -4,10 +4,14 @@ import static jlaunch.control.protocol.FabricReport.PortState.ACTIVE;
 import static jlaunch.core.fabric.Cluster.adapter;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
+import jlaunch.api.Environment;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport.Adapter;
 import jlaunch.core.fabric.Cluster;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MpichTest {
     private static final Adapter IB = adapter("mlx5_0", Fabric.INFINIBAND, ACTIVE);
@@ -53,6 +57,26 @@ class MpichTest {
                 .doesNotContainKey(moderation);
         assertThat(cluster.mpi(MpiFamilies.MPICH, 5, Layer.UCX, Layer.UCX_VERBS).variables(0))
                 .doesNotContainKey(moderation);
+    }
+
+    /** UCX warns on stdout of a variable that no transport has read. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            all         | true
+            self,rc,sm  | true
+            ^tcp        | true
+            self,ud,tcp | false
+            ^rc,sm      | false
+            """)
+    void aTransportThatTheUserRulesOutIsNotTuned(String transports, boolean tuned) {
+        Environment user = Environment.of(Map.of("UCX_TLS", transports));
+        MpiLibrary mpi = MpiLibrary.unknown("a script");
+        Variables variables = new Variables(user, mpi, Map.of());
+
+        Ucx.spareSharedMemory(variables);
+        Ucx.closeWithoutPeers(new Steering(mpi, Fabric.ROCE, false, false, Steering.Adapters.OTHER, ""), variables);
+
+        assertThat(variables.added()).hasSize(tuned ? 2 : 0);
     }
 
     @Test

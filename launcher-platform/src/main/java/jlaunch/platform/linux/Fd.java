@@ -37,6 +37,9 @@ public final class Fd {
     private static final int READ_WRITE_FOR_ALL = 0666;
     private static final int LARGEST_WRITE = 256 << 10;
 
+    private static final boolean MARKS_RANGES =
+            Libc.syscall.call(SYS_CLOSE_RANGE, Integer.MAX_VALUE, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC) == 0;
+
     private Fd() {}
 
     /** The two ends of a pipe or a socket pair: one for this process, one to give away. */
@@ -181,7 +184,7 @@ public final class Fd {
      * inherited. Since then each child does that for itself, which also covers a file that another thread just opened.
      */
     public static void hideAllFromChildren() {
-        for (int fd : marksRanges() ? List.<Integer>of() : allOpen()) {
+        for (int fd : MARKS_RANGES ? List.<Integer>of() : allOpen()) {
             if (fd > 2) {
                 Libc.fcntl.call(fd, F_SETFD, 1);
             }
@@ -189,13 +192,9 @@ public final class Fd {
     }
 
     static void hideAllFrom(Prelude child) {
-        if (marksRanges()) {
+        if (MARKS_RANGES) {
             child.add(Libc.syscall, SYS_CLOSE_RANGE, 3, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC);
         }
-    }
-
-    private static boolean marksRanges() {
-        return Libc.syscall.call(SYS_CLOSE_RANGE, Integer.MAX_VALUE, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC) == 0;
     }
 
     public static List<Integer> allOpen() {
