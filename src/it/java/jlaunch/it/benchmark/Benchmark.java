@@ -146,14 +146,25 @@ class Benchmark {
     @Test
     void attached() {
         table("Inside `--keep`", "jlaunch", "Peer", "Its time", "Ratio");
-        attached("One node, `-n 3 true`", LOCAL, " -n 3 true", 101);
-        attached("Slurm, six ranks on three nodes", Site.SLURM, " -n 6 -ppn 2 true", 31);
-        attached("ssh, the same", Site.SSH, " -n 6 -ppn 2 true", 31);
-        attached("Grid Engine, the same", Site.SGE, " -n 6 -ppn 2 true", 7);
+        for (int before : new int[] {0, 300}) {
+            attached("One node, `-n 3 true`", LOCAL, " -n 3 true", before, 101);
+            attached("Slurm, six ranks on three nodes", Site.SLURM, " -n 6 -ppn 2 true", before, 31);
+            attached("ssh, the same", Site.SSH, " -n 6 -ppn 2 true", before, 31);
+            attached("Grid Engine, the same", Site.SGE, " -n 6 -ppn 2 true", before, 7);
+        }
     }
 
-    private static void attached(String work, Shell site, String job, int rounds) {
-        versus(work, Race.kept(site, ""), "", rounds, ":", "jlaunch" + job, Map.of("Hydra", HYDRA + job));
+    /** The JVMs compile their code during the first launches, so those are timed apart from later ones. */
+    private static void attached(String work, Shell site, String job, int before, int rounds) {
+        String earlier = "for _ in $(seq %d); do jlaunch%s </dev/null || exit; done".formatted(before, job);
+        versus(
+                work + (before == 0 ? "" : ", after " + before + " launches"),
+                Race.kept(site, ""),
+                earlier,
+                rounds,
+                ":",
+                "jlaunch" + job,
+                Map.of("Hydra", HYDRA + job));
     }
 
     @Test

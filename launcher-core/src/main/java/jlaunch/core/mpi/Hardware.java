@@ -10,8 +10,10 @@ import jlaunch.control.protocol.Fabric;
  * @param unknownDevices whether there is an adapter of another kind, about which nothing can be assumed
  * @param gpus whether there is a GPU, visible to the job or not
  * @param copyModules whether KNEM or XPMEM is loaded, through which ranks map each other's memory
+ * @param oneNode whether the world has only one
  */
-public record Hardware(Set<Fabric> fabrics, boolean unknownDevices, boolean gpus, boolean copyModules) {
+public record Hardware(
+        Set<Fabric> fabrics, boolean unknownDevices, boolean gpus, boolean copyModules, boolean oneNode) {
     /** Whether no memory is ever registered with a device or another process. */
     public boolean isPlain() {
         return !hasAdapters() && !gpus && !copyModules;

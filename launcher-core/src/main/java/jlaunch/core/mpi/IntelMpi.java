@@ -99,7 +99,21 @@ final class IntelMpi extends MpiFamily {
     }
 
     @Override
+    void inspect(Inspection inspection) {
+        super.inspect(inspection);
+        inspection.add(
+                Layer.INTEL_STARTUP_MODES,
+                inspection
+                        .library()
+                        .filter(file -> LibraryFile.defines(file.path(), "MPI_Session_init"))
+                        .isPresent());
+    }
+
+    @Override
     public void skipAbsent(Steering steering, Hardware hardware, Variables variables) {
+        if (hardware.oneNode() && steering.mpi().installation().has(Layer.INTEL_STARTUP_MODES)) {
+            variables.set("I_MPI_STARTUP_MODE", "pmi_shm", "there is no other node to exchange addresses with");
+        }
         // The variable takes one provider and has no fall-back, so beside an adapter it cannot be guessed.
         if (!hardware.hasAdapters() && !hardware.gpus()) {
             variables.set(

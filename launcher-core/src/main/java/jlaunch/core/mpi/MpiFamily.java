@@ -142,7 +142,7 @@ public abstract class MpiFamily {
     /** Spares {@code MPI_Init} the search for hardware that no node has. The transport must stay what it was. */
     public void skipAbsent(Steering steering, Hardware hardware, Variables variables) {
         if (mayUseUcx(steering.mpi())) {
-            Ucx.skipAbsent(hardware, variables);
+            Ucx.skipAbsent(steering.mpi(), hardware, variables);
         }
     }
 

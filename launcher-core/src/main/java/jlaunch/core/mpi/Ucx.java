@@ -37,7 +37,9 @@ final class Ucx {
             inspection.add(
                     Layer.UCX_VERBS,
                     Inspection.exists(directory + "/ucx/libuct_ib.so.0") || !Inspection.exists(directory + "/ucx"));
-            inspection.add(Layer.UCX_ANY_ROCE, LibraryFile.defines(directory + "/libucs.so.0", NEW_IN_1_19));
+            boolean recent = LibraryFile.defines(directory + "/libucs.so.0", NEW_IN_1_19);
+            inspection.add(Layer.UCX_ANY_ROCE, recent);
+            inspection.add(Layer.UCX_MODULE_LIST, recent);
             inspection.read(directory + "/../etc/ucx/ucx.conf", "", false);
         }
         inspection.readPersonal("ucx.conf", "");
@@ -58,7 +60,16 @@ final class Ucx {
                         .isPresent();
     }
 
-    static void skipAbsent(Hardware hardware, Variables variables) {
+    static void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (mpi.linked()
+                && mpi.installation().has(Layer.UCX_MODULE_LIST)
+                && !hardware.gpus()
+                && !hardware.unknownDevices()) {
+            variables.set(
+                    "UCX_MODULES",
+                    hardware.hasAdapters() ? "^cuda,rocm,ze" : "^cuda,rocm,ze,ib,rdmacm",
+                    "no node has a device for these, so UCX need not load them");
+        }
         if (hardware.isPlain()) {
             variables.set(
                     "UCX_MEM_EVENTS", "no", "no node has a fabric adapter or a GPU, so UCX has no memory to track");

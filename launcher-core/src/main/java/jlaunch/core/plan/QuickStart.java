@@ -62,7 +62,7 @@ final class QuickStart implements SettingSource {
             copyModules |= report.fabric().hasCopyModule();
             gpus |= report.hasGpu();
         }
-        return new Hardware(fabrics, unknown, gpus, copyModules);
+        return new Hardware(fabrics, unknown, gpus, copyModules, grant.members().size() == 1);
     }
 
     /**

@@ -59,7 +59,14 @@ class PlannerTest {
     }
 
     private MpiLibrary linked(MpiFamily family, int major) {
-        Set<Layer> layers = Set.of(Layer.UCX, Layer.UCX_VERBS, Layer.OFI, Layer.OFI_VERBS, Layer.PSM2);
+        Set<Layer> layers = Set.of(
+                Layer.UCX,
+                Layer.UCX_VERBS,
+                Layer.UCX_MODULE_LIST,
+                Layer.OFI,
+                Layer.OFI_VERBS,
+                Layer.PSM2,
+                Layer.INTEL_STARTUP_MODES);
         Installation built =
                 new Installation(layers, true, files, Optional.of("/lib/libhwloc.so.15"), Optional.empty(), true);
         return new MpiLibrary(family, major, "linked", Optional.of("/lib/libmpi.so"), true, List.of(), built);
@@ -149,6 +156,32 @@ class PlannerTest {
                 .doesNotContainKeys("OMPI_MCA_pml", "UCX_MEM_EVENTS");
         assertThat(settings("--no-tuning", MELLANOX, MELLANOX))
                 .doesNotContainKeys("OMPI_MCA_mtl", "OMPI_MCA_btl", GRACE, "HWLOC_XMLFILE");
+    }
+
+    @Test
+    void ucxLoadsOnlyTheModulesOfDevicesThatSomeNodeHas() {
+        assertThat(settings("", FabricReport.NONE)).containsEntry("UCX_MODULES", "^cuda,rocm,ze,ib,rdmacm");
+        assertThat(settings("", FabricReport.NONE, MELLANOX)).containsEntry("UCX_MODULES", "^cuda,rocm,ze");
+        gpu = true;
+        assertThat(settings("", FabricReport.NONE)).doesNotContainKey("UCX_MODULES");
+    }
+
+    @Test
+    void intelMpiOnOneNodeExchangesNoAddressesThroughTheNetwork() {
+        mpi = linked(MpiFamilies.INTEL, 2021);
+
+        assertThat(settings("", MELLANOX)).containsEntry("I_MPI_STARTUP_MODE", "pmi_shm");
+        assertThat(settings("", MELLANOX, MELLANOX)).doesNotContainKey("I_MPI_STARTUP_MODE");
+    }
+
+    @Test
+    void openMpi4GetsTheTopologyOnlyBesideAnAdapter() {
+        mpi = linked(MpiFamilies.OPEN_MPI, 4);
+
+        assertThat(settings("", FabricReport.NONE))
+                .containsKey("HWLOC_PLUGINS_PATH")
+                .doesNotContainKey("HWLOC_XMLFILE");
+        assertThat(settings("", MELLANOX)).containsKey("HWLOC_XMLFILE");
     }
 
     @Test
