@@ -145,9 +145,15 @@ final class DirectLinker implements Linkage {
                 call(Class.forName("jdk.internal.access.JavaLangInvokeAccess"), "nativeMethodHandle", invoke, entry);
     }
 
-    /** Handle 0 is the whole process, the C library included. */
+    /**
+     * A look-up in one of the JDK's own libraries also searches what that library links, the C library included. This one
+     * is best loaded now in any case: by its first use, the process may have run out of descriptors.
+     */
     private static long findDlsym() throws ReflectiveOperationException {
-        long address = (long) call(Class.forName("jdk.internal.loader.NativeLibrary"), "findEntry0", null, 0L, "dlsym");
+        Class<?> loader = Class.forName("jdk.internal.loader.BootLoader");
+        loader.getMethod("loadLibrary", String.class).invoke(null, "nio");
+        Object libraries = call(loader, "getNativeLibraries", null);
+        long address = (long) call(libraries.getClass(), "find", libraries, "dlsym");
         if (address == 0) {
             throw new NoSuchMethodException("dlsym");
         }
