@@ -10,10 +10,6 @@
 #include <unistd.h>
 
 #if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
-#define LEAVES_BY_ITSELF
-#endif
-
-#ifdef LEAVES_BY_ITSELF
 /* Sends a PMI command and reads the answer. While "serving", MPI goes on passing messages. */
 static void ask(int pmi, const char *command, int serving) {
     struct pollfd answer = {pmi, POLLIN, 0};
@@ -28,7 +24,7 @@ static void ask(int pmi, const char *command, int serving) {
 #endif
 
 static void finalize(int across_nodes) {
-#ifdef LEAVES_BY_ITSELF
+#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
     if (across_nodes) {
         int pmi = atoi(getenv("PMI_FD"));
         ask(pmi, "barrier_in", 1);

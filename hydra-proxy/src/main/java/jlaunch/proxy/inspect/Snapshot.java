@@ -99,9 +99,10 @@ final class Snapshot implements AutoCloseable {
         for (int tid : threads.subList(0, Math.min(MOST_THREADS, threads.size()))) {
             long top;
             try (StoppedThread thread = new StoppedThread(tid, deadline)) {
-                if (!thread.refusal().isEmpty() && tid == pid) {
-                    return thread.refusal();
-                } else if (!thread.refusal().isEmpty()) {
+                if (!thread.refusal().isEmpty()) {
+                    if (tid == pid) {
+                        return thread.refusal();
+                    }
                     continue;
                 }
                 registers.put(tid, thread.registers());

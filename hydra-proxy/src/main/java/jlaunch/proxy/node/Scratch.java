@@ -1,6 +1,7 @@
 package jlaunch.proxy.node;
 
 import java.io.File;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +11,6 @@ import jlaunch.api.LaunchException;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Errno;
-import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Self;
 
 /**
@@ -99,7 +99,7 @@ public final class Scratch {
     }
 
     private static void delete(File file) {
-        if (!file.delete() && !Fd.isSymbolicLink(file.getPath())) {
+        if (!file.delete() && !Files.isSymbolicLink(file.toPath())) {
             File[] content = file.listFiles();
             for (File inner : content == null ? new File[0] : content) {
                 delete(inner);

@@ -60,6 +60,7 @@ public final class Encoder {
         return text.isPresent() ? string(text.get()) : this;
     }
 
+    @CanIgnoreReturnValue
     public Encoder strings(Collection<String> items) {
         return list(items, (item, out) -> out.string(item));
     }

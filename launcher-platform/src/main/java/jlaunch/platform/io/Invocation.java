@@ -37,9 +37,11 @@ public record Invocation(
         }
         Map<Integer, Integer> descriptors = new HashMap<>();
         for (String word : Words.of(System.getProperty("jlaunch.descriptors", ""))) {
-            descriptors.put(Integer.valueOf(word), Integer.valueOf(word));
+            int fd = Integer.parseInt(word);
+            if (Fd.isOpen(fd)) {
+                descriptors.put(fd, fd);
+            }
         }
-        descriptors.keySet().removeIf(fd -> !Fd.isOpen(fd));
         return new Invocation(
                 startScript(),
                 System.getProperty("jlaunch.name", "jlaunch"),

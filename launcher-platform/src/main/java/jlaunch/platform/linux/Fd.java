@@ -201,11 +201,6 @@ public final class Fd {
         return Proc.numbersIn("/proc/self/fd");
     }
 
-    public static boolean isSymbolicLink(String path) {
-        long buffer = NativeBuffer.scratch(path).address();
-        return Libc.readlink.call(buffer, buffer, 1) >= 0;
-    }
-
     /** The size of a file; 0 for a pipe or device. */
     public static long size(int fd) {
         NativeBuffer stat = NativeBuffer.scratch(256);

@@ -1,6 +1,7 @@
 package jlaunch.platform.linux;
 
 import com.google.common.primitives.Ints;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +13,6 @@ import jlaunch.api.Words;
 
 /** Reads {@code /proc}. What cannot be read, because its process is gone, reads as empty. */
 public final class Proc {
-    private static final int CHUNK = 16 << 10;
     private static final int MOST_PROBES = 2000;
     private static final int P_PID = 1;
     private static final int EXITED_NOHANG_NOWAIT = 4 | 1 | 0x1000000;
@@ -24,15 +24,13 @@ public final class Proc {
         if (fd < 0) {
             return new byte[0];
         }
-        NativeBuffer buffer = NativeBuffer.scratch(CHUNK);
-        byte[] content = new byte[0];
-        int size = 0;
-        for (int count; (count = Fd.read(fd, buffer, 0, CHUNK)) > 0; size += count) {
-            content = size + count > content.length ? Arrays.copyOf(content, 2 * size + count) : content;
-            buffer.bytes().get(0, content, size, count);
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        byte[] chunk = new byte[4096];
+        for (int count; (count = Fd.read(fd, chunk)) > 0; ) {
+            content.write(chunk, 0, count);
         }
         Fd.close(fd);
-        return size == content.length ? content : Arrays.copyOf(content, size);
+        return content.toByteArray();
     }
 
     public static String text(String path) {
