@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
@@ -23,6 +22,7 @@ import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
+import jlaunch.platform.linux.Spawn;
 import jlaunch.proxy.pmix.PmixWorld;
 import jlaunch.proxy.pmix.RankVariables;
 import jlaunch.proxy.rank.Placement;
@@ -279,9 +279,11 @@ final class WorldStart {
         RankStarter starter = Objects.requireNonNull(prepared.starters.get(spec.appOf(rank)));
         Wiring wiring = new Wiring(spec.streams(), job.heritage);
         Environment shared = Objects.requireNonNull(prepared.environments.get(spec.appOf(rank)));
-        IntSupplier start = () -> starter.start(shared.with(order.variables), order.stdin, wiring);
+        Spawn spawn = new Spawn(shared.with(order.variables).entries());
+        spawn.give(0, order.stdin);
+        prepared.placement.bind(order.local, spawn);
         try {
-            job.node.children().start(() -> prepared.placement.applying(order.local, start), pid -> {
+            job.node.children().start(() -> starter.start(spawn, wiring), pid -> {
                 if (ended) {
                     wiring.discard();
                 } else {

@@ -4,8 +4,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntSupplier;
-import jlaunch.api.LaunchException;
 import jlaunch.control.binding.Binder;
 import jlaunch.control.binding.Binding;
 import jlaunch.control.binding.BindingSpec;
@@ -15,8 +13,8 @@ import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.SlotShare;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.WorldSpec;
-import jlaunch.platform.linux.Errno;
 import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Spawn;
 
 /**
  * The CPUs, memory and GPUs of a world's ranks on this node. The world's part of the node is what the scheduler granted,
@@ -27,6 +25,7 @@ public final class Placement {
     private final BitSet proxyCpus = Self.affinity();
     private final BitSet cpus;
     private final boolean unasked;
+    private final boolean described;
     private final List<Binding> bindings;
     private final RankGpus gpus;
     private final List<Map<String, String>> identities;
@@ -38,6 +37,7 @@ public final class Placement {
         cpus = share.reservation().narrows() ? SlotShare.cpus(machine.topology(allowed), share.reservation()) : allowed;
         BindingSpec spec = world.parent().isPresent() ? world.binding().withoutRankFile() : world.binding();
         unasked = spec.isUnasked();
+        described = machine.isDescribed();
         Binder binder = new Binder(spec, share, ranks);
         bindings = binder.bindsNothing(cpus.cardinality())
                 ? Collections.nCopies(ranks.numbers().size(), Binding.NONE)
@@ -70,30 +70,16 @@ public final class Placement {
         return bindings.get(localRank).describe(machine.topology()) + gpus.describe(localRank);
     }
 
-    /** Runs the spawn of a rank on this thread with the rank's affinity and memory policy, which it inherits. */
-    public int applying(int localRank, IntSupplier spawn) {
+    /** Gives a rank that is about to start its CPUs and its memory policy. */
+    public void bind(int localRank, Spawn spawn) {
+        if (described) {
+            return;
+        }
         Binding binding = bindings.get(localRank);
         BitSet own = binding.cpus().isEmpty() ? cpus : binding.cpus();
-        boolean bindsCpus = !own.equals(proxyCpus) && !machine.isDescribed();
-        boolean bindsMemory = binding.memoryMode() != 0 && !machine.isDescribed();
-        try {
-            int result = bindsCpus ? Self.setAffinity(own) : 0;
-            check("CPUs", unasked ? 0 : result); // A sandbox may forbid it.
-            check("memory", bindsMemory ? Self.setMemoryPolicy(binding.memoryMode(), binding.memoryNodes()) : 0);
-            return spawn.getAsInt();
-        } finally {
-            if (bindsCpus) {
-                Self.setAffinity(proxyCpus);
-            }
-            if (bindsMemory) {
-                Self.setMemoryPolicy(0, new BitSet());
-            }
+        if (!own.equals(proxyCpus)) {
+            spawn.bind(own, !unasked); // A sandbox may forbid it.
         }
-    }
-
-    private static void check(String what, int result) {
-        if (result < 0) {
-            throw LaunchException.system("the kernel refuses to bind " + what + ": " + Errno.text(-result));
-        }
+        spawn.bindMemory(binding.memoryMode(), binding.memoryNodes());
     }
 }

@@ -1,7 +1,6 @@
 package jlaunch.proxy.rank;
 
 import java.util.Map;
-import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
 import jlaunch.control.protocol.App;
@@ -56,9 +55,7 @@ public final class RankStarter {
     }
 
     /** Starts a rank and returns its pid. */
-    public int start(Environment variables, int stdin, Wiring wiring) {
-        Spawn spawn = new Spawn(variables.entries());
-        spawn.give(0, stdin);
+    public int start(Spawn spawn, Wiring wiring) {
         wiring.attach(spawn);
         spawn.directory(app.directory());
         spawn.umask(caller.umask());

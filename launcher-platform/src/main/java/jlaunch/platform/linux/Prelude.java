@@ -3,6 +3,7 @@ package jlaunch.platform.linux;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import jlaunch.api.LaunchException;
 
 /**
  * The calls that a new process makes before it executes its program.
@@ -35,14 +36,14 @@ final class Prelude {
     private static final int STEP_SIZE = CONTEXT_SIZE + STACK_BYTES;
     private static final int STEPS_PER_BLOCK = 80;
 
-    // What lies in the cells: the kernel's struct sigaction twice, two sigset_t, two errnos, and the child's first
-    // stack.
+    // What lies in the cells: the kernel's struct sigaction twice, two sigset_t, errnos, and the child's first stack.
     private static final int DEFAULT_ACTION = 0;
     private static final int IGNORE_ACTION = 32;
     private static final int ALL_SIGNALS = 64;
     private static final int SAVED_SIGNALS = 192;
     private static final int PRELUDE_ERROR = 320;
     private static final int EXECUTE_ERROR = 324;
+    private static final int NAMED_ERRORS = 328;
     private static final int FIRST_STACK_TOP = 2048;
 
     private static final ThreadLocal<Prelude> OF_THREAD = ThreadLocal.withInitial(Prelude::new);
@@ -53,6 +54,7 @@ final class Prelude {
     private final NativeBuffer cells = new NativeBuffer(FIRST_STACK_TOP);
     private final List<NativeBuffer> blocks = new ArrayList<>();
     private final List<NativeBuffer> outgrown = new ArrayList<>();
+    private final List<String> refusals = new ArrayList<>();
     private final byte[] fixedSteps;
     private NativeBuffer data = new NativeBuffer(16 << 10);
     private int dataUsed;
@@ -61,7 +63,7 @@ final class Prelude {
 
     private Prelude() {
         cells.bytes().putLong(IGNORE_ACTION, 1).putLong(ALL_SIGNALS, -1);
-        add(Libc.memset, errno, 0, Integer.BYTES);
+        forgive();
         setSignals(~(bit(Signals.KILL) | bit(Signals.STOP) | untouchedSignals()), DEFAULT_ACTION);
         fixedSteps = blocks.getFirst().get(0, steps * STEP_SIZE);
     }
@@ -84,6 +86,7 @@ final class Prelude {
         prelude.steps = prelude.fixedSteps.length / STEP_SIZE;
         prelude.dataUsed = 0;
         prelude.outgrown.clear();
+        prelude.refusals.clear();
         return prelude;
     }
 
@@ -108,6 +111,18 @@ final class Prelude {
     /** Adds a call of up to five arguments. The function must take no lock, and report failure in errno. */
     void add(Libc function, long... arguments) {
         add(-1L, function, arguments);
+    }
+
+    /** Adds a call whose failure is an error with these words, and says nothing about the program. */
+    void require(String refusal, Libc function, long... arguments) {
+        add(function, arguments);
+        add(Libc.memcpy, cells.address() + NAMED_ERRORS + (long) Integer.BYTES * refusals.size(), errno, Integer.BYTES);
+        refusals.add(refusal);
+    }
+
+    /** Lets the calls so far fail. */
+    void forgive() {
+        add(Libc.memset, errno, 0, Integer.BYTES);
     }
 
     private void add(long blockedSignals, Libc function, long... arguments) {
@@ -196,6 +211,12 @@ final class Prelude {
             return pid;
         }
         Libc.waitpid.call(pid, 0, 0);
+        for (int i = 0; i < refusals.size(); i++) {
+            int refused = cells.bytes().getInt(NAMED_ERRORS + Integer.BYTES * i);
+            if (refused != 0) {
+                throw LaunchException.system(refusals.get(i) + ": " + Errno.text(refused));
+            }
+        }
         return -error;
     }
 }

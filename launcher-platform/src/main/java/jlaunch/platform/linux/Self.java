@@ -1,6 +1,5 @@
 package jlaunch.platform.linux;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
@@ -10,7 +9,6 @@ public final class Self {
     private static final int PR_SET_CHILD_SUBREAPER = 36;
     private static final int SYS_GETRANDOM = Native.X86_64 ? 318 : 278;
     private static final int SYS_SCHED_GETAFFINITY = Native.X86_64 ? 204 : 123;
-    private static final int SYS_SET_MEMPOLICY = Native.X86_64 ? 238 : 237;
     private static final int PATH_MAX = 4096;
 
     /** Room for 8,192 CPUs, the most that a kernel is built for. */
@@ -81,21 +79,6 @@ public final class Self {
         NativeBuffer mask = NativeBuffer.scratch(MASK_BYTES);
         // Unlike the C library's function, the system call says how much of the mask it has filled.
         return BitSet.valueOf(mask.get(0, Libc.syscall.require(SYS_SCHED_GETAFFINITY, 0, MASK_BYTES, mask.address())));
-    }
-
-    /** Returns 0, or minus errno. */
-    public static int setAffinity(BitSet cpus) {
-        return Libc.sched_setaffinity.call(0, MASK_BYTES, mask(cpus));
-    }
-
-    /** Sets the calling thread's NUMA policy, an {@code MPOL_*} mode. Returns 0, or minus errno. */
-    public static int setMemoryPolicy(int mode, BitSet nodes) {
-        return Libc.syscall.call(SYS_SET_MEMPOLICY, mode, nodes.isEmpty() ? 0 : mask(nodes), nodes.length() + 1L);
-    }
-
-    private static long mask(BitSet bits) {
-        return NativeBuffer.scratch(Arrays.copyOf(bits.toByteArray(), MASK_BYTES))
-                .address();
     }
 
     /** From now on, descendants that lose their parent become this process's children. */

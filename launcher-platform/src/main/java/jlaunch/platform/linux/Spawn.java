@@ -1,6 +1,8 @@
 package jlaunch.platform.linux;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +16,15 @@ import jlaunch.api.Environment;
  */
 public final class Spawn {
     private static final int X_OK = 1;
+    private static final int SYS_SET_MEMPOLICY = Native.X86_64 ? 238 : 237;
 
     private final List<byte[]> environment;
     private final Map<Integer, Integer> descriptors = new LinkedHashMap<>();
     private Map<Limit, Long> limits = Map.of();
+    private BitSet cpus = new BitSet();
+    private boolean insistsOnCpus;
+    private int memoryMode;
+    private BitSet memoryNodes = new BitSet();
     private String directory = ".";
     private int umask = -1;
     private boolean ownSession = true;
@@ -43,6 +50,23 @@ public final class Spawn {
     /** The soft limits in which the child differs from this process. */
     public void limit(Map<Limit, Long> softLimits) {
         limits = softLimits;
+    }
+
+    /**
+     * Confines the child to these CPUs. It moves there itself: a thread that did so for it would then wait for the CPU that
+     * the child runs on.
+     *
+     * @param insists whether the start fails if the kernel refuses
+     */
+    public void bind(BitSet to, boolean insists) {
+        cpus = to;
+        insistsOnCpus = insists;
+    }
+
+    /** Gives the child a NUMA policy, an {@code MPOL_*} mode. With 0 it keeps this process's. */
+    public void bindMemory(int mode, BitSet nodes) {
+        memoryMode = mode;
+        memoryNodes = nodes;
     }
 
     /** Where the child starts, and so where a relative path to the program does. */
@@ -106,6 +130,7 @@ public final class Spawn {
     /** Limits come last: the one on open files may be below a descriptor's number. */
     private Prelude prelude(List<Integer> copies) {
         Prelude prelude = Prelude.begin();
+        place(prelude);
         prelude.ignore(leftIgnored);
         if (ownSession) {
             prelude.add(Libc.setsid);
@@ -126,6 +151,32 @@ public final class Spawn {
                         .putLong(limit.hard())
                         .array())));
         return prelude;
+    }
+
+    private void place(Prelude prelude) {
+        byte[] mask = mask(cpus);
+        if (!cpus.isEmpty() && insistsOnCpus) {
+            prelude.require(
+                    "the kernel refuses to bind CPUs", Libc.sched_setaffinity, 0, mask.length, prelude.keep(mask));
+        } else if (!cpus.isEmpty()) {
+            prelude.add(Libc.sched_setaffinity, 0, mask.length, prelude.keep(mask));
+            prelude.forgive();
+        }
+        if (memoryMode != 0) {
+            long nodes = memoryNodes.isEmpty() ? 0 : prelude.keep(mask(memoryNodes));
+            prelude.require(
+                    "the kernel refuses to bind memory",
+                    Libc.syscall,
+                    SYS_SET_MEMPOLICY,
+                    memoryMode,
+                    nodes,
+                    memoryNodes.length() + 1L);
+        }
+    }
+
+    /** The kernel reads whole words. */
+    private static byte[] mask(BitSet bits) {
+        return Arrays.copyOf(bits.toByteArray(), Long.BYTES * Math.ceilDiv(bits.length(), Long.SIZE));
     }
 
     /** The descriptor, or a copy of it if giving the child another could overwrite it first. */
