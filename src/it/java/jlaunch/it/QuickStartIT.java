@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The settings that speed up MPI_Init are defaults only where they are safe. */
 class QuickStartIT {
@@ -38,6 +40,35 @@ class QuickStartIT {
                         echo UCX_MEM_EVENTS=yes >ucx.conf
                         export HOME=$PWD HWLOC_COMPONENTS=-x86
                         """, "")).isEmpty();
+    }
+
+    /** UCX names the transports that it has chosen between the ranks. */
+    @ParameterizedTest
+    @EnumSource(names = {"MPICH_4", "MPICH_5", "MVAPICH"})
+    void aClosedWorldOpensNoTcpAndKeepsItsTransports(MpiLibrary library) {
+        Result result = shell.run("""
+                set -e
+                for option in "" --no-tuning; do
+                  UCX_LOG_LEVEL=debug jlaunch $option -n 2 %s >log
+                  echo "$(grep -c ' of 2 sum 1 ' log) ranks, $(grep -q 'created interface.*tcp/' log || echo 'no ')TCP"
+                  grep -o ' tag(.*' log | sort -u >"chosen$option"
+                done
+                grep -q sysv chosen; diff chosen chosen--no-tuning
+                """.formatted(library.hello()));
+
+        assertThat(result.succeededQuietly().lines()).containsExactly("2 ranks, no TCP", "2 ranks, TCP");
+    }
+
+    @Test
+    void intelMpiLoadsLibfabricOnlyForAProgramThatMaySpawn() {
+        Result result =
+                shell.run("""
+                set -e; export I_MPI_DEBUG=1
+                jlaunch -n 2 %s >closed; jlaunch -n 2 %s spawn >open
+                grep -c ' of 2 sum 1 ' closed; grep -l 'libfabric provider' closed open
+                """.formatted(MpiLibrary.INTEL_MPI.hello(), MpiLibrary.INTEL_MPI.compile("mpi/dynamic.c")));
+
+        assertThat(result.succeededQuietly().lines()).containsExactly("2", "open");
     }
 
     @Test

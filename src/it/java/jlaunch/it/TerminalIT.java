@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A user at an interactive bash in a real terminal, which tmux provides. */
 class TerminalIT {
@@ -62,6 +63,16 @@ class TerminalIT {
                 echo '((PMI_RANK == 1)) || exit 0; printf "N? "; read -r n; echo "twice $((2 * n))"' >app
                 enter 'jlaunch -stdin 1 -n 3 bash app'; await shows '^N?'; enter 21; await shows 'twice 42'
                 """).succeededQuietly();
+    }
+
+    /** More ranks than CPUs share jlaunch's session, where the terminal would stop one that reads it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "$(($(nproc) + 1))"})
+    void aRankReadsTheTerminalButIsNotControlledByIt(String ranks) {
+        Place.ONE_NODE.run(TERMINAL + """
+                echo '((PMI_RANK)) || { : </dev/tty || echo alone; read -r n; echo "twice $((2 * n))"; }' >app
+                enter 'jlaunch -n %s bash app'; await shows '^alone'; enter 21; await shows 'twice 42'
+                """.formatted(ranks)).succeededQuietly();
     }
 
     @Everywhere

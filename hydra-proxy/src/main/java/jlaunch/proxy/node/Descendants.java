@@ -13,7 +13,7 @@ import jlaunch.proxy.rank.Rank;
 import jlaunch.proxy.rank.Wiring;
 
 /**
- * What a world's ranks leave running on this node when they exit. A process is the world's if it is in a rank's session,
+ * What a world's ranks leave running on this node when they exit. A process is the world's if it is in a rank's session or group,
  * has the world's mark in its environment, or still holds a rank's lifeline.
  */
 final class Descendants {
@@ -22,7 +22,7 @@ final class Descendants {
 
     private final Strays strays;
     private final String mark;
-    private final Set<Integer> sessions = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> leaders = ConcurrentHashMap.newKeySet();
     private final Set<String> lifelines = ConcurrentHashMap.newKeySet();
 
     Descendants(Strays strays, String mark) {
@@ -31,7 +31,7 @@ final class Descendants {
     }
 
     void add(Rank rank) {
-        sessions.add(rank.pid());
+        leaders.add(rank.pid());
         lifelines.add("pipe:[" + rank.lifelineInode() + "]");
     }
 
@@ -40,7 +40,7 @@ final class Descendants {
      * group other than a rank's gets the signal once no parent is left that could have passed it on.
      */
     Runnable await(int signal, boolean passOn, Runnable then) {
-        Set<Integer> signalled = new HashSet<>(sessions);
+        Set<Integer> signalled = new HashSet<>(leaders);
         return strays.await(
                 (pid, stat) -> {
                     if (!belongs(pid, stat)) {
@@ -60,7 +60,10 @@ final class Descendants {
     }
 
     private boolean belongs(int pid, Proc.Stat stat) {
-        return sessions.contains(stat.session()) || Housekeeping.isMarked(pid, mark) || holdsLifeline(pid);
+        return leaders.contains(stat.session())
+                || leaders.contains(stat.group())
+                || Housekeeping.isMarked(pid, mark)
+                || holdsLifeline(pid);
     }
 
     private boolean holdsLifeline(int pid) {

@@ -281,7 +281,7 @@ final class WorldStart {
         Environment shared = Objects.requireNonNull(prepared.environments.get(spec.appOf(rank)));
         Spawn spawn = new Spawn(shared.with(order.variables).entries());
         spawn.give(0, order.stdin);
-        prepared.placement.bind(order.local, spawn);
+        prepared.placement.apply(order.local, spawn);
         try {
             job.node.children().start(() -> starter.start(spawn, wiring), pid -> {
                 if (ended) {

@@ -26,6 +26,7 @@ public final class Placement {
     private final BitSet cpus;
     private final boolean unasked;
     private final boolean described;
+    private final boolean crowded;
     private final List<Binding> bindings;
     private final RankGpus gpus;
     private final List<Map<String, String>> identities;
@@ -38,6 +39,8 @@ public final class Placement {
         BindingSpec spec = world.parent().isPresent() ? world.binding().withoutRankFile() : world.binding();
         unasked = spec.isUnasked();
         described = machine.isDescribed();
+        // Not under a scheduler, which may signal a whole session, and would then reach the ranks but not the janitor.
+        crowded = !world.scheduled() && ranks.before() + ranks.numbers().size() > cpus.cardinality();
         Binder binder = new Binder(spec, share, ranks);
         bindings = binder.bindsNothing(cpus.cardinality())
                 ? Collections.nCopies(ranks.numbers().size(), Binding.NONE)
@@ -70,8 +73,11 @@ public final class Placement {
         return bindings.get(localRank).describe(machine.topology()) + gpus.describe(localRank);
     }
 
-    /** Gives a rank that is about to start its CPUs and its memory policy. */
-    public void bind(int localRank, Spawn spawn) {
+    /** Gives a rank that is about to start its CPUs and its memory policy. Ranks that take turns at the CPUs share a session. */
+    public void apply(int localRank, Spawn spawn) {
+        if (crowded) {
+            spawn.shareSession();
+        }
         if (described) {
             return;
         }

@@ -29,6 +29,7 @@ public final class ElfFile {
     private static final int DT_HASH = 4;
     private static final int DT_STRTAB = 5;
     private static final int DT_SYMTAB = 6;
+    private static final int DT_STRSZ = 10;
     private static final int DT_RPATH = 15;
     private static final int DT_RUNPATH = 29;
     private static final int DT_GNU_HASH = 0x6ffffef5;
@@ -48,6 +49,7 @@ public final class ElfFile {
     private long rpathAt = -1;
     private long runpathAt = -1;
     private long strings = -1;
+    private long stringsSize;
     private long symbols = -1;
     private long gnuHash = -1;
     private long classicHash = -1;
@@ -83,6 +85,7 @@ public final class ElfFile {
                 case DT_RPATH -> rpathAt = number(entries, at + 8, 8);
                 case DT_RUNPATH -> runpathAt = number(entries, at + 8, 8);
                 case DT_STRTAB -> strings = offsetOf(number(entries, at + 8, 8));
+                case DT_STRSZ -> stringsSize = number(entries, at + 8, 8);
                 case DT_SYMTAB -> symbols = offsetOf(number(entries, at + 8, 8));
                 case DT_HASH -> classicHash = offsetOf(number(entries, at + 8, 8));
                 case DT_GNU_HASH -> gnuHash = offsetOf(number(entries, at + 8, 8));
@@ -119,6 +122,12 @@ public final class ElfFile {
     private List<String> directories(long at) {
         String path = name(at, MAX_TEXT);
         return path.isEmpty() ? List.of() : Splitter.on(':').splitToList(path);
+    }
+
+    /** The names of all that it takes from other files and gives to them, each ending in a NUL, unless they are too many. */
+    public Optional<String> allNames() {
+        byte[] names = stringsSize > 0 && stringsSize <= MAX_TEXT ? read(strings, (int) stringsSize) : new byte[0];
+        return names.length > 0 && names.length == stringsSize ? Optional.of(ByteText.decode(names)) : Optional.empty();
     }
 
     public boolean defines(String symbol) {

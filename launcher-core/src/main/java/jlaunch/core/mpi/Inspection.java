@@ -33,20 +33,27 @@ final class Inspection {
         loader = new SharedLibraries(environment);
     }
 
-    /** Inspects a library for ranks that have this environment and working directory. */
-    static Installation of(MpiLibrary mpi, Optional<Loaded> library, Environment environment, String directory) {
+    /** Inspects a program's library for ranks that have this environment and working directory. */
+    static Installation of(
+            MpiLibrary mpi,
+            Optional<Loaded> program,
+            Optional<Loaded> library,
+            Environment environment,
+            String directory) {
         Inspection inspection = new Inspection(mpi, library, environment, directory);
         for (MpiFamily family : mpi.candidates()) {
             family.inspect(inspection);
         }
         Optional<Loaded> pmix = mpi.speaksPmix() ? inspection.pmix() : Optional.empty();
+        boolean oneFile = library.isPresent() && OwnCode.isAllInOneFile(program.orElseThrow(), environment);
         return new Installation(
                 inspection.layers,
                 inspection.complete,
                 inspection.parameters,
                 inspection.dependency("libhwloc").map(Loaded::path).filter(path -> path.endsWith(".so.15")),
                 pmix.map(Loaded::path),
-                Ucx.waitsIdly(inspection));
+                oneFile && Ucx.waitsWhileLoaded(inspection),
+                oneFile && OwnCode.staysInItsWorld(program.orElseThrow()));
     }
 
     MpiLibrary mpi() {
@@ -88,20 +95,6 @@ final class Inspection {
 
     void hasNoOtherLayers() {
         complete = true;
-    }
-
-    /** Whether the program names nothing but its MPI library and the run-times of the system and the compilers. */
-    boolean programLinksOnlyMpi() {
-        if (library.isEmpty()) {
-            return false;
-        }
-        for (String name : mpi.needed()
-                .subList(0, mpi.needed().size() - library.get().needed().size())) {
-            if (!name.startsWith("libmpi") && !SharedLibraries.isRunTime(name)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     static boolean exists(String path) {

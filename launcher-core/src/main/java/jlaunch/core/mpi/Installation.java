@@ -13,6 +13,7 @@ import java.util.Set;
  * @param hwloc the hwloc 2 that it links
  * @param pmix the libpmix that it links, if it speaks nothing else
  * @param idleUcxWait whether its UCX waits, while it is loaded, for threads that this program cannot have yet
+ * @param closedWorld whether this program sends no message but to the ranks of its own world
  */
 public record Installation(
         Set<Layer> layers,
@@ -20,7 +21,8 @@ public record Installation(
         Map<String, Parameter> parameters,
         Optional<String> hwloc,
         Optional<String> pmix,
-        boolean idleUcxWait) {
+        boolean idleUcxWait,
+        boolean closedWorld) {
 
     public static final Installation UNKNOWN = of(Set.of(), false, Map.of());
 
@@ -28,7 +30,7 @@ public record Installation(
     public record Parameter(String value, String file, boolean personal) {}
 
     public static Installation of(Set<Layer> layers, boolean complete, Map<String, Parameter> parameters) {
-        return new Installation(layers, complete, parameters, Optional.empty(), Optional.empty(), false);
+        return new Installation(layers, complete, parameters, Optional.empty(), Optional.empty(), false, false);
     }
 
     public boolean has(Layer layer) {

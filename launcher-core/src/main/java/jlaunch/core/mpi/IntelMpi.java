@@ -94,7 +94,7 @@ final class IntelMpi extends MpiFamily {
     }
 
     @Override
-    public Optional<String> yieldVariable() {
+    public Optional<String> yieldVariable(MpiLibrary mpi) {
         return Optional.of("I_MPI_WAIT_MODE");
     }
 
@@ -122,6 +122,23 @@ final class IntelMpi extends MpiFamily {
                     "no node has a fabric adapter, so Intel MPI would end up choosing it",
                     FABRICS,
                     Libfabric.PROVIDER);
+        }
+    }
+
+    /** It would also poll the idle network for every message. The last three rivals run on libfabric. */
+    @Override
+    public void skipNetwork(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (mpi.installation().has(Layer.INTEL_STARTUP_MODES)) {
+            variables.set(
+                    FABRICS,
+                    "shm",
+                    NO_NETWORK,
+                    PROVIDER,
+                    Libfabric.PROVIDER,
+                    "I_MPI_SHM",
+                    "I_MPI_THREAD_SPLIT",
+                    "I_MPI_ASYNC_PROGRESS",
+                    "I_MPI_COLL_EXTERNAL");
         }
     }
 

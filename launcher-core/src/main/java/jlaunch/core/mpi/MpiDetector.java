@@ -50,7 +50,7 @@ public final class MpiDetector {
             mpi = guess(rankEnvironment, mpi);
         }
         boolean loadsIt = mpi.linked() && mpi.path().isPresent();
-        return mpi.with(Inspection.of(mpi, loadsIt ? library : Optional.empty(), rankEnvironment, directory));
+        return mpi.with(Inspection.of(mpi, loaded, loadsIt ? library : Optional.empty(), rankEnvironment, directory));
     }
 
     private static MpiLibrary named(String option, MpiLibrary found) {

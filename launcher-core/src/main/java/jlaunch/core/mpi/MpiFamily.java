@@ -20,6 +20,8 @@ public abstract class MpiFamily {
     /** A file that the library reads its node's addresses from, in the directory that a variable names. */
     public record AddressFile(String name, String variable, String reason, String reader, String fix) {}
 
+    static final String NO_NETWORK = "the world has one node, and the program has no call that reaches another";
+
     private final String key;
     private final String label;
     private final String prefix;
@@ -135,7 +137,7 @@ public abstract class MpiFamily {
     public void addEssentials(MpiLibrary mpi, Variables variables) {}
 
     /** The variable that, set to 1, makes a waiting rank give up its CPU. */
-    public Optional<String> yieldVariable() {
+    public Optional<String> yieldVariable(MpiLibrary mpi) {
         return Optional.empty();
     }
 
@@ -145,6 +147,9 @@ public abstract class MpiFamily {
             Ucx.skipAbsent(steering.mpi(), hardware, variables);
         }
     }
+
+    /** Spares it the network, in a world whose every message goes through the memory of one node without a GPU. */
+    public void skipNetwork(MpiLibrary mpi, Hardware hardware, Variables variables) {}
 
     /** Whether {@code MPI_Init} asks hwloc for the topology, so that discovering it beforehand pays. */
     public boolean loadsTopology(MpiLibrary mpi, Hardware hardware) {

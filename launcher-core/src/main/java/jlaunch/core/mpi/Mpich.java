@@ -18,9 +18,14 @@ class Mpich extends MpiFamily {
         super(key, label, prefix);
     }
 
+    /** Version 5 hides its number, but is the first with the calls of MPI 5. */
     @Override
     OptionalInt recognise(LibraryFile file) {
-        return file.isMpi() ? OptionalInt.of(LibraryFile.leadingNumber(file.mpichVersion())) : OptionalInt.empty();
+        if (!file.isMpi()) {
+            return OptionalInt.empty();
+        }
+        int major = LibraryFile.leadingNumber(file.mpichVersion());
+        return OptionalInt.of(major == 0 && file.defines("MPI_Abi_get_fortran_info") ? 5 : major);
     }
 
     @Override
@@ -41,9 +46,10 @@ class Mpich extends MpiFamily {
         }
     }
 
+    /** This one sleeps. Version 5 yields by itself, which is twice as fast. */
     @Override
-    public Optional<String> yieldVariable() {
-        return Optional.of("MPIR_CVAR_ENABLE_HEAVY_YIELD");
+    public Optional<String> yieldVariable(MpiLibrary mpi) {
+        return mpi.linked() && mpi.major() >= 5 ? Optional.empty() : Optional.of("MPIR_CVAR_ENABLE_HEAVY_YIELD");
     }
 
     @Override
@@ -51,6 +57,13 @@ class Mpich extends MpiFamily {
         super.skipAbsent(steering, hardware, variables);
         if (steering.mpi().linked() && takesUcx(steering.mpi(), variables)) {
             Ucx.spareSharedMemory(variables);
+        }
+    }
+
+    @Override
+    public void skipNetwork(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (takesUcx(mpi, variables)) {
+            Ucx.skipTcp(mpi, hardware, variables);
         }
     }
 

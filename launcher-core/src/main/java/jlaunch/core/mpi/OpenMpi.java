@@ -100,7 +100,7 @@ final class OpenMpi extends MpiFamily {
     }
 
     @Override
-    public Optional<String> yieldVariable() {
+    public Optional<String> yieldVariable(MpiLibrary mpi) {
         return Optional.of(MCA + "mpi_yield_when_idle");
     }
 

@@ -28,7 +28,7 @@ public final class SharedLibraries {
     /** Parts of the system and of compilers' run times, which lead to no MPI library. */
     private static final Set<String> LEAVES = Set.copyOf(Splitter.on(' ')
             .splitToList("libc libm libdl librt libutil libpthread libresolv libcrypt libgcc_s libstdc++ libgfortran"
-                    + " libquadmath libgomp libatomic libz libtinfo libselinux libexpat libacl libattr libpcre2-8"
+                    + " libquadmath libgomp libomp libiomp5 libimf libsvml libirng libintlc libatomic libz libtinfo libselinux libexpat libacl libattr libpcre2-8"
                     + " libnuma libudev libhwloc ld-linux-x86-64 ld-linux-aarch64"));
 
     /**

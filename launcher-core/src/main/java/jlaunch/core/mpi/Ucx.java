@@ -51,13 +51,11 @@ final class Ucx {
      * From 1.21, UCX waits 50 ms over each of the memory calls that it patches, in case a thread is inside. One that the
      * MPI library links does so before {@code main}, when a program without other libraries has only one thread.
      */
-    static boolean waitsIdly(Inspection inspection) {
-        return !inspection.environment().has("LD_PRELOAD")
-                && inspection.programLinksOnlyMpi()
-                && inspection
-                        .dependency("libucs")
-                        .filter(libucs -> LibraryFile.defines(libucs.path(), NEW_IN_1_21))
-                        .isPresent();
+    static boolean waitsWhileLoaded(Inspection inspection) {
+        return inspection
+                .dependency("libucs")
+                .filter(libucs -> LibraryFile.defines(libucs.path(), NEW_IN_1_21))
+                .isPresent();
     }
 
     static void skipAbsent(MpiLibrary mpi, Hardware hardware, Variables variables) {
@@ -73,6 +71,15 @@ final class Ucx {
         if (hardware.isPlain()) {
             variables.set(
                     "UCX_MEM_EVENTS", "no", "no node has a fabric adapter or a GPU, so UCX has no memory to track");
+        }
+    }
+
+    /** Each rank would open every network interface, and ask the kernel about it some sixty times. */
+    static void skipTcp(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (mpi.installation().has(Layer.UCX_MODULE_LIST)) {
+            variables.set(TRANSPORTS, "^tcp", MpiFamily.NO_NETWORK, DEVICES);
+        } else if (!hardware.hasAdapters()) {
+            variables.set(TRANSPORTS, "self,sm", MpiFamily.NO_NETWORK, DEVICES);
         }
     }
 

@@ -1,5 +1,6 @@
 package jlaunch.core.plan;
 
+import java.util.Optional;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 
@@ -24,8 +25,9 @@ final class LibrarySettings implements SettingSource {
             if (ranks[node] + facts.request().map().ranksBefore() / ranks.length
                     > facts.grant().members().get(node).report().cpus()) {
                 for (MpiFamily family : facts.mpi().candidates()) {
-                    if (family.yieldVariable().isPresent()) {
-                        settings.set(node, family.yieldVariable().get(), "1", "the node has more ranks than CPUs");
+                    Optional<String> name = family.yieldVariable(facts.mpi());
+                    if (name.isPresent()) {
+                        settings.set(node, name.get(), "1", "the node has more ranks than CPUs");
                     }
                 }
             }

@@ -25,16 +25,22 @@ final class QuickStart implements SettingSource {
         }
         MpiLibrary mpi = facts.mpi();
         Hardware hardware = hardware(facts.grant());
+        // Only the first program has been looked at, and a spawned one answers to its parents.
+        boolean oneProgram = facts.request().apps().size() == 1;
+        if (mpi.installation().closedWorld()
+                && oneProgram
+                && facts.request().map().ranksBefore() == 0
+                && hardware.oneNode()
+                && !hardware.gpus()) {
+            settings.edit(variables -> mpi.family().skipNetwork(mpi, hardware, variables));
+        }
         settings.edit(variables -> {
             for (MpiFamily family : mpi.candidates()) {
                 family.skipAbsent(settings.steering(), hardware, variables);
             }
         });
         // With a GPU, UCX patches more calls later, when there are threads.
-        if (mpi.installation().idleUcxWait()
-                && facts.request().apps().size() == 1
-                && !hardware.isPlain()
-                && !hardware.gpus()) {
+        if (mpi.installation().idleUcxWait() && oneProgram && !hardware.isPlain() && !hardware.gpus()) {
             settings.set(
                     "UCX_MEM_BISTRO_GRACE_DURATION",
                     "0us",

@@ -63,6 +63,7 @@ class ElfFileTest {
         ElfFile.parse(blocks(damaged("/bin/true", 1200, seed), read)).ifPresent(elf -> {
             assertThat(elf.needed()).doesNotContain("");
             assertThat(elf.rpath().isEmpty() || elf.runpath().isEmpty()).isTrue();
+            assertThat(elf.allNames().orElse("")).doesNotContain("MPI_Init");
             assertThat(elf.constant("MPII_Version_string")).isEmpty();
         });
         assertThat(read.get()).isLessThan(1 << 20);

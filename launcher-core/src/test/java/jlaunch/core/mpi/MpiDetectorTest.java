@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import jlaunch.api.Environment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Small libraries, built here, stand for the releases that cannot be installed. The real six are in FabricIT. */
 class MpiDetectorTest {
@@ -43,6 +45,7 @@ class MpiDetectorTest {
                 library b/libmpi.so.12 'int mv2_enable_affinity;' -Wl,--hash-style=sysv
                 library c/release/libmpi.so.12 ''; touch c/libmpi_ilp64.so c/libtmi.so
                 library d/libmpi.so.12 'int ompi_mpi_comm_world; const char ompi_version_string[] = "1.10.7";'
+                library e/libmpi.so.12 'int MPI_Abi_get_fortran_info;'
                 program a/libmpi.so.12 -Wl,--enable-new-dtags,-rpath,'$ORIGIN/a'
                 """);
         String path = "LD_LIBRARY_PATH=/nowhere:" + directory;
@@ -51,6 +54,7 @@ class MpiDetectorTest {
         assertThat(detect(path + "/b").label()).isEqualTo("MVAPICH2");
         assertThat(detect(path + "/c/release").label()).isEqualTo("Intel MPI 2018 or earlier");
         assertThat(detect(path + "/d").label()).isEqualTo("Open MPI 1");
+        assertThat(detect(path + "/e").label()).isEqualTo("MPICH 5");
 
         shell("program a/libmpi.so.12 -Wl,--disable-new-dtags,-rpath,'${ORIGIN}/a'");
         assertThat(detect(path + "/b").label()).isEqualTo("MPICH 3");
@@ -118,6 +122,44 @@ class MpiDetectorTest {
                 .isFalse();
         shell("program m/libmpi.so.12 m/libblas.so -Wl,-rpath,$PWD/m,-rpath-link,new");
         assertThat(detect(path + "/new").installation().idleUcxWait()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MPI_Allreduce, true",
+        "mpi_win_allocate_, true",
+        "_ZSt20__throw_system_errori, true",
+        "MPI_Comm_spawn_multiple, false",
+        "PMPI_Comm_connect, false",
+        "mpi_open_port_f08_, false",
+        "MPI_COMM_JOIN, false",
+        "MPI_Win_create_dynamic, false",
+        "_ZN3MPI10COMM_WORLDE, false",
+        "dlopen, false",
+        "execvp, false",
+        "system, false",
+        "_gfortran_execute_command_line_i4, false"
+    })
+    void aWorldIsClosedUnlessItsProgramHasACallThatReachesOut(String call, boolean closed) throws Exception {
+        shell("""
+                library m/libmpi.so.12 'void %1$s(void) {}' -w
+                echo 'void %1$s(void); int main() { %1$s(); }' | gcc -w -xc - -xnone -o app m/libmpi.so.12 -Wl,-rpath,$PWD/m
+                """.formatted(call));
+
+        assertThat(detect().installation().closedWorld()).isEqualTo(closed);
+    }
+
+    @Test
+    void anyOtherLibraryMayReachOut() throws Exception {
+        shell("""
+                for name in mpi mpifort mpitools; do library m/lib$name.so ''; done
+                program m/libmpi.so m/libmpifort.so -lm -Wl,-rpath,$PWD/m
+                """);
+        assertThat(detect().installation().closedWorld()).isTrue();
+        assertThat(detect("LD_PRELOAD=x.so").installation().closedWorld()).isFalse();
+
+        shell("program m/libmpi.so m/libmpitools.so -Wl,-rpath,$PWD/m");
+        assertThat(detect().installation().closedWorld()).isFalse();
     }
 
     @Test

@@ -49,6 +49,7 @@ class PlannerTest {
     private static final FabricReport OMNI_PATH = report(new Cluster(), adapter("hfi1_0", Fabric.PSM2, ACTIVE));
 
     private final Map<String, Parameter> files = new TreeMap<>();
+    private boolean closedWorld;
     private MpiLibrary mpi = linked(MpiFamilies.OPEN_MPI, 5);
     private Optional<TaskShape> job = Optional.empty();
     private boolean gpu;
@@ -67,8 +68,8 @@ class PlannerTest {
                 Layer.OFI_VERBS,
                 Layer.PSM2,
                 Layer.INTEL_STARTUP_MODES);
-        Installation built =
-                new Installation(layers, true, files, Optional.of("/lib/libhwloc.so.15"), Optional.empty(), true);
+        Installation built = new Installation(
+                layers, true, files, Optional.of("/lib/libhwloc.so.15"), Optional.empty(), true, closedWorld);
         return new MpiLibrary(family, major, "linked", Optional.of("/lib/libmpi.so"), true, List.of(), built);
     }
 
@@ -175,6 +176,35 @@ class PlannerTest {
     }
 
     @Test
+    void aClosedWorldOnOneNodeOpensNoNetwork() {
+        closedWorld = true;
+        mpi = linked(MpiFamilies.INTEL, 2021);
+        assertThat(settings("", FabricReport.NONE))
+                .containsEntry("I_MPI_FABRICS", "shm")
+                .doesNotContainKey("I_MPI_OFI_PROVIDER");
+        assertThat(settings("", MELLANOX)).containsEntry("I_MPI_FABRICS", "shm");
+        mpi = linked(MpiFamilies.MPICH, 5);
+        assertThat(settings("", MELLANOX)).containsEntry("UCX_TLS", "^tcp");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"intel", "mpich"})
+    void theNetworkStaysWhereverAMessageMightTakeIt(String family) {
+        String[] names = {"I_MPI_FABRICS", "UCX_TLS"};
+        mpi = linked(MpiFamilies.named(family), 2021);
+        assertThat(settings("", MELLANOX)).as("a program that may connect").doesNotContainKeys(names);
+
+        closedWorld = true;
+        mpi = linked(MpiFamilies.named(family), 2021);
+        assertThat(settings("", MELLANOX, MELLANOX)).doesNotContainKeys(names);
+        assertThat(settings("--no-tuning", MELLANOX)).doesNotContainKeys(names);
+        assertThat(settings("-genv FI_PROVIDER verbs -genv UCX_NET_DEVICES mlx5_0:1", MELLANOX))
+                .doesNotContainKeys(names);
+        gpu = true;
+        assertThat(settings("", MELLANOX)).doesNotContainKeys(names);
+    }
+
+    @Test
     void openMpi4GetsTheTopologyOnlyBesideAnAdapter() {
         mpi = linked(MpiFamilies.OPEN_MPI, 4);
 
@@ -258,5 +288,15 @@ class PlannerTest {
         assertThat(settings("", FabricReport.NONE).keySet())
                 .contains("MPIR_CVAR_ENABLE_HEAVY_YIELD")
                 .noneMatch(name -> name.startsWith("OMPI_") || name.startsWith("I_MPI_"));
+    }
+
+    @Test
+    void mpichIsOnlyMadeToSleepInVersionsThatDoNotYield() {
+        cpus = 1;
+        mpi = linked(MpiFamilies.MPICH, 4);
+        assertThat(settings("", FabricReport.NONE)).containsKey("MPIR_CVAR_ENABLE_HEAVY_YIELD");
+
+        mpi = linked(MpiFamilies.MPICH, 5);
+        assertThat(settings("", FabricReport.NONE)).doesNotContainKey("MPIR_CVAR_ENABLE_HEAVY_YIELD");
     }
 }

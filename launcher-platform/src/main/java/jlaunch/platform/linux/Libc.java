@@ -67,6 +67,7 @@ enum Libc {
     sched_setaffinity,
     sendmsg,
     setcontext,
+    setpgid,
     setrlimit,
     setsid,
     setsockopt,

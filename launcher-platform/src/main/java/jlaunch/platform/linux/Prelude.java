@@ -63,7 +63,7 @@ final class Prelude {
 
     private Prelude() {
         cells.bytes().putLong(IGNORE_ACTION, 1).putLong(ALL_SIGNALS, -1);
-        forgive();
+        add(Libc.memset, errno, 0, Integer.BYTES);
         setSignals(~(bit(Signals.KILL) | bit(Signals.STOP) | untouchedSignals()), DEFAULT_ACTION);
         fixedSteps = blocks.getFirst().get(0, steps * STEP_SIZE);
     }
@@ -120,9 +120,11 @@ final class Prelude {
         refusals.add(refusal);
     }
 
-    /** Lets the calls so far fail. */
-    void forgive() {
-        add(Libc.memset, errno, 0, Integer.BYTES);
+    /** Adds a call that may fail. */
+    void attempt(Libc function, long... arguments) {
+        add(Libc.memcpy, cells.address() + PRELUDE_ERROR, errno, Integer.BYTES);
+        add(function, arguments);
+        add(Libc.memcpy, errno, cells.address() + PRELUDE_ERROR, Integer.BYTES);
     }
 
     private void add(long blockedSignals, Libc function, long... arguments) {

@@ -16,7 +16,15 @@ import jlaunch.api.Environment;
  */
 public final class Spawn {
     private static final int X_OK = 1;
+    private static final int TIOCNOTTY = 0x5422;
     private static final int SYS_SET_MEMPOLICY = Native.X86_64 ? 238 : 237;
+
+    /** What the child has for itself. */
+    private enum Apart {
+        SESSION,
+        GROUP,
+        NOTHING
+    }
 
     private final List<byte[]> environment;
     private final Map<Integer, Integer> descriptors = new LinkedHashMap<>();
@@ -27,7 +35,7 @@ public final class Spawn {
     private BitSet memoryNodes = new BitSet();
     private String directory = ".";
     private int umask = -1;
-    private boolean ownSession = true;
+    private Apart apart = Apart.SESSION;
     private long leftIgnored;
 
     /** The environment is a list of encoded {@code NAME=value} entries. */
@@ -83,9 +91,17 @@ public final class Spawn {
         leftIgnored = signals;
     }
 
+    /**
+     * Gives the child only a process group of its own, and still no controlling terminal. A kernel with autogroups shares a
+     * CPU out among sessions first, so a process that yields makes way only for those of its own.
+     */
+    public void shareSession() {
+        apart = Apart.GROUP;
+    }
+
     /** Makes the child part of this process's job instead, with these signals ignored. */
     public void stayInSession(long ignoredSignals) {
-        ownSession = false;
+        apart = Apart.NOTHING;
         ignore(ignoredSignals);
     }
 
@@ -130,11 +146,9 @@ public final class Spawn {
     /** Limits come last: the one on open files may be below a descriptor's number. */
     private Prelude prelude(List<Integer> copies) {
         Prelude prelude = Prelude.begin();
+        setApart(prelude, copies);
         place(prelude);
         prelude.ignore(leftIgnored);
-        if (ownSession) {
-            prelude.add(Libc.setsid);
-        }
         Fd.hideAllFrom(prelude);
         descriptors.forEach((target, source) -> prelude.add(Libc.dup2, outOfTheWay(source, copies), target));
         if (umask >= 0) {
@@ -153,14 +167,26 @@ public final class Spawn {
         return prelude;
     }
 
+    private void setApart(Prelude prelude, List<Integer> copies) {
+        if (apart == Apart.SESSION) {
+            prelude.add(Libc.setsid);
+        } else if (apart == Apart.GROUP) {
+            int terminal = Fd.open("/dev/tty", Fd.O_RDONLY | Fd.O_NONBLOCK);
+            if (terminal >= 0) {
+                copies.add(terminal);
+                prelude.attempt(Libc.ioctl, terminal, TIOCNOTTY); // It may have hung up since.
+            }
+            prelude.add(Libc.setpgid, 0, 0);
+        }
+    }
+
     private void place(Prelude prelude) {
         byte[] mask = mask(cpus);
         if (!cpus.isEmpty() && insistsOnCpus) {
             prelude.require(
                     "the kernel refuses to bind CPUs", Libc.sched_setaffinity, 0, mask.length, prelude.keep(mask));
         } else if (!cpus.isEmpty()) {
-            prelude.add(Libc.sched_setaffinity, 0, mask.length, prelude.keep(mask));
-            prelude.forgive();
+            prelude.attempt(Libc.sched_setaffinity, 0, mask.length, prelude.keep(mask));
         }
         if (memoryMode != 0) {
             long nodes = memoryNodes.isEmpty() ? 0 : prelude.keep(mask(memoryNodes));

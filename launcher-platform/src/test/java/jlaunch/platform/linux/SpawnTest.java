@@ -1,10 +1,12 @@
 package jlaunch.platform.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,47 @@ class SpawnTest {
         spawn.directory(top + "/missing");
         assertThat(spawn.start("/bin/touch", List.of("touch", top + "/ran"))).isEqualTo(-Errno.ENOENT);
         assertThat(top).isEmptyDirectory();
+    }
+
+    @Test
+    void aChildIsBoundAndItsParentIsNot(@TempDir Path top) {
+        BitSet before = Self.affinity();
+        BitSet last = new BitSet();
+        last.set(before.length() - 1);
+        Spawn spawn = new Spawn(Spawn.encode(PATH));
+        spawn.directory(top.toString());
+        spawn.bind(last, true);
+        run(spawn, "grep Cpus_allowed_list /proc/self/status >seen");
+
+        assertThat(top.resolve("seen")).hasContent("Cpus_allowed_list:\t" + (before.length() - 1));
+        assertThat(Self.affinity()).isEqualTo(before);
+    }
+
+    @Test
+    void aRefusedBindingStopsTheStartOnlyIfItIsInsistedOn(@TempDir Path top) {
+        BitSet absent = new BitSet();
+        absent.set(8191);
+        Spawn spawn = new Spawn(Spawn.encode(PATH));
+        spawn.directory(top.toString());
+        spawn.bind(absent, true);
+        assertThatThrownBy(() -> run(spawn, ": >ran")).hasMessage("the kernel refuses to bind CPUs: Invalid argument");
+        spawn.bind(absent, false);
+        spawn.bindMemory(99, new BitSet());
+        assertThatThrownBy(() -> run(spawn, ": >ran")).hasMessageStartingWith("the kernel refuses to bind memory");
+        assertThat(top).isEmptyDirectory();
+
+        spawn.bindMemory(0, new BitSet());
+        run(spawn, ": >ran");
+        assertThat(top.resolve("ran")).exists();
+    }
+
+    @Test
+    void aChildThatSharesTheSessionLeadsAGroupOfItsOwn() {
+        Spawn spawn = new Spawn(Spawn.encode(PATH));
+        spawn.shareSession();
+        int session = Proc.stat(Self.pid()).orElseThrow().session();
+
+        run(spawn, "test \"$(cut -d' ' -f5,6 /proc/$$/stat)\" = \"$$ " + session + "\"");
     }
 
     @Test
