@@ -4,9 +4,11 @@ import static jlaunch.it.benchmark.Race.round;
 import static jlaunch.it.benchmark.Race.row;
 import static jlaunch.it.benchmark.Race.table;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import jlaunch.it.LocalShell;
+import jlaunch.it.MpiLibrary;
 import jlaunch.it.Stage;
 import org.junit.jupiter.api.Test;
 
@@ -18,15 +20,20 @@ class StacksBenchmark {
     @Test
     void stacks() {
         table("Stacks of 1,024 ranks, ms", "`jlaunch --inspect`", "`eu-stack -p` on all cores", "Goal");
-        for (int hosts : new int[] {4, 32}) {
-            time(hosts + " hosts, three places", hosts, 0);
-        }
-        time("32 hosts, no two of a host alike", 32, 1);
+        Path plain = Stage.compile("inspect/places.c");
+        time("4 hosts, three places", plain, 4, 0);
+        time("32 hosts, three places", plain, 32, 0);
+        time("32 hosts, no two of a host alike", plain, 32, 1);
+        time(
+                "The same, linked with MPICH",
+                MpiLibrary.MPICH_4.compile("inspect/places.c", "-Wl,--no-as-needed"),
+                32,
+                1);
     }
 
-    private static void time(String work, int hosts, int depth) {
+    private static void time(String work, Path program, int hosts, int depth) {
         List<Double> millis = new LocalShell()
-                        .run("""
+                .run("""
                 jlaunch -launcher fork -hosts 'n[1-%d]' -n 1024 sh -c 'echo $$; exec "$0" %d' %s >out &
                 job=$!
                 trap 'kill $job; wait' EXIT
@@ -36,10 +43,7 @@ class StacksBenchmark {
                 [ "$(grep -c ' <- ' seen) $(grep -Ec ' sleep <- (first|second|third) <- descend <- main$' seen)" = '3 3' ] || exit
                 grep -v holding out | timed xargs -P "$(nproc)" -n 1 eu-stack -p
                 [ "$(grep -c ' main$' seen)" = 1024 ]
-                """.formatted(hosts, depth, Stage.compile("inspect/places.c")), Duration.ofMinutes(5))
-                        .succeeded()
-                        .lines()
-                        .stream()
+                """.formatted(hosts, depth, program), Duration.ofMinutes(5)).succeeded().lines().stream()
                         .map(micros -> Double.parseDouble(micros) / 1000)
                         .toList();
         row(work, round(millis.get(0)), round(millis.get(1)), round(millis.get(1) + 1000));

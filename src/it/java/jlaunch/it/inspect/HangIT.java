@@ -11,6 +11,7 @@ import jlaunch.it.Shell;
 import jlaunch.it.Stage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Call stacks, at a time limit and through {@code --inspect}. */
@@ -66,11 +67,14 @@ class HangIT {
                         rest -> assertThat(rest).isEqualTo("ranks 0-5 | sleep <- wait_here <- main"));
     }
 
-    /** The tool runs once for ranks that stand alike. */
-    @Test
-    void ranksOfOneNodeThatWaitInLikeFunctionsAreToldApart() {
-        Result result = HERE.run("start -n 12 " + Stage.compile("inspect/places.c") + """
-                 0 >out
+    /** On one CPU, the tool sees them all as threads of one process. Without random addresses, their stacks overlap. */
+    @ParameterizedTest
+    @CsvSource({"eu-stack, ''", "eu-stack, setarch -R", "gdb, ''"})
+    void ranksOfOneNodeThatWaitInLikeFunctionsAreToldApart(String tool, String wrapper) {
+        Result result = HERE.run("""
+                mkdir bin; ln -s "$(command -v %s)" bin
+                taskset -c 0 %s env PATH=$PWD/bin "$(command -v jlaunch)" -n 12 %s 3 >out & job=$!
+                """.formatted(tool, wrapper, Stage.compile("inspect/places.c")) + """
                 holding 12
                 settled() { jlaunch --inspect $job >seen; [ "$(grep -c ' sleep <- ' seen)" = 3 ] && ! grep -q ' running$' seen; }
                 await settled

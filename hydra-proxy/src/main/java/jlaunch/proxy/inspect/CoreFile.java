@@ -35,7 +35,7 @@ final class CoreFile {
     private final ByteArrayOutputStream notes = new ByteArrayOutputStream();
     private final SortedMap<Long, byte[]> pages;
 
-    /** @param pages of memory, by address */
+    /** @param pages of memory, by address; the threads' stacks are added to them */
     CoreFile(int pid, byte[] auxiliaryVector, List<MemoryMap.Region> files, SortedMap<Long, byte[]> pages) {
         this.pages = pages;
         note(NT_PRPSINFO, NativeArena.struct(INFO_SIZE).putInt(INFO_PID, pid).array());
@@ -50,11 +50,17 @@ final class CoreFile {
         note(NT_FILE, table.array(), ByteText.encode(names.toString()));
     }
 
-    void addThread(int tid, byte[] registers) {
+    void addThread(Snapshot.ThreadCopy thread) {
+        byte[] registers = thread.registers();
+        if (thread.stack().length > 0) {
+            pages.put(thread.address(), thread.stack());
+        }
         ByteBuffer status = NativeArena.struct(STATUS_REGISTERS + registers.length + 8);
         note(
                 NT_PRSTATUS,
-                status.putInt(STATUS_PID, tid).put(STATUS_REGISTERS, registers).array());
+                status.putInt(STATUS_PID, thread.id())
+                        .put(STATUS_REGISTERS, registers)
+                        .array());
     }
 
     /** Returns 0, or minus errno. */
@@ -75,7 +81,7 @@ final class CoreFile {
         }
         int result = Fd.writeFully(fd, head.put(notes.toByteArray()).array(), 0, head.capacity());
         for (byte[] page : pages.values()) {
-            result = result < 0 ? result : Fd.writeFully(fd, page, 0, PAGE);
+            result = result < 0 ? result : Fd.writeFully(fd, page, 0, page.length);
         }
         return result;
     }
@@ -84,9 +90,11 @@ final class CoreFile {
     private Map<Long, Integer> runs() {
         Map<Long, Integer> runs = new TreeMap<>();
         long start = 0;
-        for (long address : pages.keySet()) {
-            start = pages.containsKey(address - PAGE) ? start : address;
-            runs.merge(start, PAGE, Integer::sum);
+        long end = -1;
+        for (Map.Entry<Long, byte[]> page : pages.entrySet()) {
+            start = page.getKey() == end ? start : page.getKey();
+            end = page.getKey() + page.getValue().length;
+            runs.put(start, (int) (end - start));
         }
         return runs;
     }

@@ -3,7 +3,10 @@ package jlaunch.proxy.inspect;
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongFunction;
@@ -14,11 +17,8 @@ import jlaunch.proxy.inspect.StackTool.Frame;
 /**
  * Cuts a stack down to what the user wrote and the call that it made, so that ranks which wait in the same place look
  * the same however their library passes the time.
- *
- * @param program the path of the process's executable
- * @param callee for a return address, the library function that was called there, if that can be told
  */
-record Folding(MemoryMap map, String program, LongFunction<String> callee) {
+final class Folding {
     private static final int MOST_FRAMES = 12;
     private static final String UNNAMED_CALL = "(in MPI)";
 
@@ -32,6 +32,26 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
     private static final Set<String> MAIN = Set.of("main", "MAIN__");
 
     private static final Pattern START_UP = Pattern.compile("_start|_*(libc_start\\w*|start_thread|clone3?)");
+
+    /** What a frame is, found out once for all the stacks that it is in. */
+    private record Known(
+            Optional<MemoryMap.Region> module, boolean inMpi, Optional<String> mpiName, boolean startsUp) {}
+
+    private final MemoryMap map;
+    private final String program;
+    private final LongFunction<String> callee;
+    private final IdentityHashMap<Frame, Known> known = new IdentityHashMap<>();
+    private final Map<Long, String> callees = new HashMap<>();
+
+    /**
+     * @param program the path of the process's executable
+     * @param callee for a return address, the library function that was called there, if that can be told
+     */
+    Folding(MemoryMap map, String program, LongFunction<String> callee) {
+        this.map = map;
+        this.program = program;
+        this.callee = callee;
+    }
 
     /** The stack of the main thread, unless it is another that is in an MPI call. Innermost call first. */
     List<String> of(List<Frame> main, Collection<List<Frame>> threads) {
@@ -52,13 +72,14 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
         if (call >= 0) {
             Frame outermost = frames.get(call);
             long caller = call + 1 < frames.size() ? frames.get(call + 1).address() : 0;
-            names.add(mpiName(outermost)
-                    .or(() -> mpiName(new Frame(outermost.address(), callee.apply(caller))))
+            names.add(about(outermost)
+                    .mpiName
+                    .or(() -> mpiName(callees.computeIfAbsent(caller, callee::apply), about(outermost).inMpi))
                     .orElse(UNNAMED_CALL));
         }
         for (int i = call >= 0 ? call + 1 : entryOfInnermostLibrary(frames); i < frames.size(); i++) {
             String name = name(frames.get(i), i == 0);
-            if (START_UP.matcher(name).matches()) {
+            if (about(frames.get(i)).startsUp) {
                 break;
             }
             if (names.isEmpty() || !names.getLast().equals(name)) {
@@ -81,7 +102,7 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
     /** The outermost frame that is an MPI call, or lies in an MPI library and is all that is left of one. */
     private int outermostMpiCall(List<Frame> frames) {
         int index = frames.size() - 1;
-        while (index >= 0 && mpiName(frames.get(index)).isEmpty() && !isCallIntoMpi(frames, index)) {
+        while (index >= 0 && about(frames.get(index)).mpiName.isEmpty() && !isCallIntoMpi(frames, index)) {
             index--;
         }
         return index;
@@ -89,7 +110,7 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
 
     /** A thread that the library has started for itself was not called from anywhere. */
     private boolean isCallIntoMpi(List<Frame> frames, int index) {
-        return isInMpi(frames.get(index))
+        return about(frames.get(index)).inMpi
                 && index + 1 < frames.size()
                 && module(frames.get(index + 1))
                         .filter(caller -> !MemoryMap.isMpiLibrary(caller.fileName())
@@ -98,18 +119,27 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
                         .isPresent();
     }
 
-    private boolean isInMpi(Frame frame) {
-        return module(frame)
-                .filter(module -> MemoryMap.isMpiLibrary(module.fileName()))
-                .isPresent();
+    private Known about(Frame frame) {
+        Known it = known.get(frame);
+        if (it == null) {
+            Optional<MemoryMap.Region> module = map.moduleAt(frame.address());
+            boolean inMpi =
+                    module.isPresent() && MemoryMap.isMpiLibrary(module.get().fileName());
+            it = new Known(
+                    module,
+                    inMpi,
+                    mpiName(frame.function(), inMpi),
+                    START_UP.matcher(frame.function()).matches());
+            known.put(frame, it);
+        }
+        return it;
     }
 
-    private Optional<String> mpiName(Frame frame) {
-        String function = frame.function();
+    private static Optional<String> mpiName(String function, boolean inMpi) {
         Matcher call = MPI_CALL.matcher(function);
         boolean isCall = call.matches()
                 && (!function.startsWith("o") || call.group(2) != null) // Open MPI's Fortran layer, not its insides.
-                && (RESERVED.matcher(function).matches() || isInMpi(frame));
+                && (RESERVED.matcher(function).matches() || inMpi);
         return isCall
                 ? Optional.of("MPI_" + Ascii.toUpperCase(call.group(1).charAt(0))
                         + Ascii.toLowerCase(call.group(1).substring(1)))
@@ -150,6 +180,6 @@ record Folding(MemoryMap map, String program, LongFunction<String> callee) {
     }
 
     private Optional<MemoryMap.Region> module(Frame frame) {
-        return map.moduleAt(frame.address());
+        return about(frame).module;
     }
 }

@@ -1,47 +1,42 @@
 package jlaunch.proxy.inspect;
 
 import com.google.common.base.Suppliers;
-import com.google.common.util.concurrent.Striped;
-import java.nio.LongBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
-import jlaunch.api.Words;
 import jlaunch.control.protocol.Standings;
 import jlaunch.control.protocol.Standings.Activity;
 import jlaunch.control.protocol.Standings.Stack;
 import jlaunch.control.protocol.Standings.Standing;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Deadline;
-import jlaunch.platform.io.Errand;
 import jlaunch.platform.io.EventLoop;
-import jlaunch.platform.linux.Errno;
-import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Self;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks into a node's running ranks, off the event loop: first each one's {@link ProcessFacts}, which are quickly had,
- * then its stack, with as many at a time as there are CPUs. At the deadline it answers with what it has.
+ * then its stack. Each CPU takes a share of the ranks. At the deadline it answers with what it has.
  */
 public final class Inspector {
-    /** Two looks at one process must take turns, since it can have only one tracer. */
-    private static final Striped<Lock> TURNS = Striped.lock(64);
-
     /** Four times the largest {@link Snapshot}, so that looking at a job cannot end it where the heap is small. */
-    private static final int HEAP_FOR_EACH = 16 << 20;
+    private static final int HEAP_FOR_EACH = 4 * Snapshot.MOST_BYTES;
 
-    private static final int MOST_SHAPES = 64;
+    private static final int LARGEST_SHARE = 64;
+    private static final long STOP_NANOS = 5_000_000_000L;
+    /** What a share has found must reach the loop before the look ends. */
+    private static final int HAND_OVER_MILLIS = 500;
 
-    private static final Stack TOO_LATE = Stack.missing("there was no time for it");
+    static final Stack TOO_LATE = Stack.missing("there was no time for it");
     private static final Stack NO_TOOL =
             Stack.missing("neither eu-stack (from elfutils) nor gdb is on the node's PATH");
 
@@ -52,8 +47,10 @@ public final class Inspector {
     private final Children children;
     private final Supplier<Optional<StackTool>> tool;
     private final Deque<Runnable> queue = new ArrayDeque<>();
-    private int idle = Math.clamp(
+    private final int cpus = Math.clamp(
             Runtime.getRuntime().maxMemory() / HEAP_FOR_EACH, 1, Self.affinity().cardinality());
+
+    private int idle = cpus;
 
     public Inspector(EventLoop loop, Children children, Environment environment) {
         this.loop = loop;
@@ -88,73 +85,42 @@ public final class Inspector {
         }
     }
 
-    /** {@code known} has the stacks that this look has found, by their {@link StackShape}. */
-    private Stack stackOf(int pid, Map<LongBuffer, Stack> known, long deadline) {
-        if (tool.get().isEmpty()) {
-            return NO_TOOL;
-        }
-        MemoryMap map = MemoryMap.of(pid);
-        try (Snapshot snapshot = new Snapshot(pid, map)) {
-            String refusal = take(snapshot, pid);
+    /** By pid. Threads that do not stop hold up the others for half of the time at most. */
+    private Map<Integer, Stack> stacksOf(List<Integer> pids, long deadline) {
+        Map<Integer, Stack> stacks = new HashMap<>();
+        long lastWait = System.nanoTime() + (deadline - System.nanoTime()) / 2;
+        Batch batch = null;
+        for (int pid : pids) {
+            long now = System.nanoTime();
+            if (tool.get().isEmpty() || now - deadline >= 0) {
+                stacks.put(pid, tool.get().isEmpty() ? NO_TOOL : TOO_LATE);
+                continue;
+            }
+            Snapshot snapshot = new Snapshot(pid);
+            String refusal = snapshot.take(now + Math.clamp(lastWait - now, STOP_NANOS / 50, STOP_NANOS));
             if (!refusal.isEmpty()) {
-                return Stack.missing(refusal);
+                stacks.put(pid, Stack.missing(refusal));
+            } else if (batch == null || !batch.add(snapshot)) {
+                unwind(batch, deadline, stacks);
+                batch = new Batch(snapshot);
             }
-            Optional<LongBuffer> shape = snapshot.shape().key();
-            Optional<Stack> same = shape.map(known::get);
-            if (same.isPresent()) {
-                return same.get();
-            }
-            Folding folding = new Folding(map, snapshot.program(), at -> CallSite.callee(pid, map, at));
-            Stack stack = unwind(tool.get().get(), pid, snapshot, folding, deadline);
-            if (shape.isPresent() && !stack.frames().isEmpty() && known.size() < MOST_SHAPES) {
-                known.put(shape.get(), stack);
-            }
-            return stack;
         }
+        unwind(batch, deadline, stacks);
+        return stacks;
     }
 
-    private static String take(Snapshot snapshot, int pid) {
-        Lock turn = TURNS.get(pid);
-        turn.lock();
-        try {
-            return snapshot.take();
-        } finally {
-            turn.unlock();
+    private void unwind(@Nullable Batch batch, long deadline, Map<Integer, Stack> stacks) {
+        if (batch != null) {
+            stacks.putAll(batch.unwind(tool.get().orElseThrow(), children, deadline));
         }
-    }
-
-    private Stack unwind(StackTool unwinder, int pid, Snapshot snapshot, Folding folding, long deadline) {
-        int core = Fd.memoryFile("core");
-        try {
-            int written = core < 0 ? core : snapshot.write(core);
-            return written < 0
-                    ? Stack.missing("cannot copy it: " + Errno.text(-written))
-                    : unwind(unwinder, pid, core, folding, deadline);
-        } finally {
-            Fd.close(core);
-        }
-    }
-
-    private Stack unwind(StackTool unwinder, int pid, int core, Folding folding, long deadline) {
-        Errand errand = unwinder.run(children, pid, core, (deadline - System.nanoTime()) / 1_000_000);
-        Map<Integer, List<StackTool.Frame>> threads = StackTool.parse(errand.output());
-        List<String> frames = folding.of(threads.getOrDefault(pid, List.of()), threads.values());
-        if (!frames.isEmpty()) {
-            return new Stack(frames, "");
-        }
-        String said = errand.output().lines().findFirst().orElse("");
-        return System.nanoTime() - deadline >= 0
-                ? TOO_LATE
-                : Stack.missing(unwinder.name() + " failed" + (said.isEmpty() ? "" : ": " + Words.excerpt(said)));
     }
 
     private final class Look {
         private final List<Target> targets;
         private final Consumer<List<Standing>> done;
         private final List<Standing> found = new ArrayList<>();
-        private final Map<LongBuffer, Stack> known = new ConcurrentHashMap<>();
         private final Deadline deadline = new Deadline(loop);
-        private final long deadlineNanos = System.nanoTime() + Standings.STACK_MILLIS * 1_000_000L;
+        private final long deadlineNanos = System.nanoTime() + (Standings.STACK_MILLIS - HAND_OVER_MILLIS) * 1_000_000L;
         private int open = 1;
         private boolean over;
 
@@ -165,41 +131,52 @@ public final class Inspector {
 
         void start() {
             deadline.set(Standings.STACK_MILLIS, this::finish);
+            List<Integer> running = new ArrayList<>();
             for (Target target : targets) {
-                int index = found.size();
                 found.add(target.standing);
                 if (target.pid > 0) {
-                    open++;
-                    note(index, new Activity(target.pid, "", "", 0, 0, 0), TOO_LATE);
-                    enqueue(
-                            this,
-                            () -> ProcessFacts.programOf(target.pid),
-                            it -> seen(index, it),
-                            e -> failed(index, e));
+                    running.add(found.size() - 1);
+                    note(running.getLast(), new Activity(target.pid, "", "", 0, 0, 0), TOO_LATE);
                 }
+            }
+            int size = Math.clamp(Math.ceilDiv(running.size(), cpus), 1, LARGEST_SHARE);
+            for (int from = 0; from < running.size(); from += size) {
+                List<Integer> share = running.subList(from, Math.min(running.size(), from + size));
+                open++;
+                enqueue(this, () -> programsOf(share), programs -> seen(share, programs), e -> failed(share, e));
             }
             settle();
         }
 
-        private void seen(int index, Optional<Activity> program) {
-            if (program.isEmpty()) {
-                note(index, Activity.NONE, Stack.NONE);
-                settle();
-                return;
-            }
-            note(index, program.get(), TOO_LATE);
-            enqueue(
-                    this,
-                    () -> stackOf(program.get().pid(), known, deadlineNanos),
-                    stack -> {
-                        note(index, program.get(), stack);
-                        settle();
-                    },
-                    error -> failed(index, error));
+        private List<Optional<Activity>> programsOf(List<Integer> share) {
+            List<Optional<Activity>> programs = new ArrayList<>();
+            share.forEach(index -> programs.add(ProcessFacts.programOf(targets.get(index).pid)));
+            return programs;
         }
 
-        private void failed(int index, LaunchException error) {
-            note(index, found.get(index).activity(), Stack.missing(error.reason()));
+        private void seen(List<Integer> share, List<Optional<Activity>> programs) {
+            List<Integer> pids = new ArrayList<>();
+            for (int i = 0; i < share.size(); i++) {
+                Optional<Activity> program = programs.get(i);
+                note(share.get(i), program.orElse(Activity.NONE), program.isPresent() ? TOO_LATE : Stack.NONE);
+                program.ifPresent(it -> pids.add(it.pid()));
+            }
+            enqueue(
+                    this,
+                    () -> stacksOf(pids, deadlineNanos),
+                    stacks -> noteAll(share, pid -> stacks.getOrDefault(pid, Stack.NONE)),
+                    error -> failed(share, error));
+        }
+
+        private void failed(List<Integer> share, LaunchException error) {
+            noteAll(share, _ -> Stack.missing(error.reason()));
+        }
+
+        private void noteAll(List<Integer> share, IntFunction<Stack> byPid) {
+            for (int index : share) {
+                Activity activity = found.get(index).activity();
+                note(index, activity, byPid.apply(activity.pid()));
+            }
             settle();
         }
 

@@ -1,16 +1,15 @@
 package jlaunch.proxy.inspect;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import jlaunch.platform.linux.Proc;
 import org.jspecify.annotations.Nullable;
 
-/** A process's address space, from {@code /proc/PID/maps}. */
+/** A process's address space, from {@code /proc/PID/maps}. Of its hundreds of lines, only those that are asked for are parsed. */
 final class MemoryMap {
     private static final String DELETED = " (deleted)";
 
@@ -20,58 +19,40 @@ final class MemoryMap {
      * @param inode 0 if it maps no file
      */
     record Region(long start, long end, boolean executable, long offset, long inode, String name) {
-        /** The same in every process that maps this file. Code that was generated at run time has no equal. */
-        long identity() {
-            return name.isEmpty() ? start : inode * 0x9E3779B97F4A7C15L + name.hashCode();
-        }
-
         String fileName() {
             return name.substring(name.lastIndexOf('/') + 1);
         }
     }
 
-    private final TreeMap<Long, Region> regions = new TreeMap<>();
-
-    /** For each file that has code, where its first byte is mapped. */
-    private final Map<String, Region> modules = new LinkedHashMap<>();
-
-    /** The executable regions, in order, and where each starts. */
+    private final String text;
     private final List<Region> code = new ArrayList<>();
-
-    private final long[] codeStarts;
+    private final Map<String, List<Region>> codeByName = new HashMap<>();
+    private @Nullable List<Region> regions;
+    private @Nullable Map<String, Region> modules;
 
     MemoryMap(String text) {
-        Map<String, Region> beginnings = new LinkedHashMap<>();
+        this.text = text;
         for (int start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
-            Region region = parse(text.substring(start, end));
-            regions.put(region.start, region);
-            if (region.executable && region.start > 0) { // The kernel's own page, at the very top, would be negative.
-                code.add(region);
-            }
-            if (region.offset == 0 && isFile(region.name)) {
-                beginnings.put(region.name, region);
-            }
-            Region first = beginnings.get(region.name);
-            if (region.executable && first != null) {
-                modules.put(region.name, first);
+            // The kernel's own page, at the very top, would be negative.
+            if (text.charAt(text.indexOf(' ', start) + 3) == 'x' && !text.startsWith("ffffffff", start)) {
+                code.add(parse(start));
             }
         }
-        codeStarts = new long[code.size()];
-        Arrays.setAll(codeStarts, index -> code.get(index).start);
     }
 
     static MemoryMap of(int pid) {
         return new MemoryMap(Proc.text("/proc/" + pid + "/maps"));
     }
 
-    /** "7f10-7f20 r-xp 00001000 fe:00 1234 NAME". */
-    private static Region parse(String line) {
+    /** The line that starts there: "7f10-7f20 r-xp 00001000 fe:00 1234 NAME". */
+    private Region parse(int start) {
+        String line = text.substring(start, text.indexOf('\n', start));
         int dash = line.indexOf('-');
         int mode = line.indexOf(' ') + 1;
         int device = line.indexOf(' ', mode + 5) + 1;
         int inode = line.indexOf(' ', device) + 1;
         int afterInode = line.indexOf(' ', inode);
-        String name = afterInode < 0 ? "" : line.substring(afterInode).stripLeading();
+        String name = afterInode < 0 ? "" : line.substring(afterInode).trim();
         return new Region(
                 Long.parseUnsignedLong(line, 0, dash, 16),
                 Long.parseUnsignedLong(line, dash + 1, mode - 1, 16),
@@ -86,46 +67,94 @@ final class MemoryMap {
         return name.startsWith("/") && (!name.startsWith("/dev/") || name.startsWith("/dev/shm/"));
     }
 
+    /** The lines are in the order of their addresses. */
     Optional<Region> at(long address) {
-        return Optional.ofNullable(regions.floorEntry(address))
-                .map(Map.Entry::getValue)
-                .filter(region -> address < region.end);
+        for (int low = 0, high = text.lastIndexOf('\n') + 1; low < high; ) {
+            int line = text.lastIndexOf('\n', (low + high) / 2 - 1) + 1;
+            Region region = parse(line);
+            if (Long.compareUnsigned(address, region.start) < 0) {
+                high = line;
+            } else if (Long.compareUnsigned(address, region.end) >= 0) {
+                low = text.indexOf('\n', line) + 1;
+            } else {
+                return Optional.of(region);
+            }
+        }
+        return Optional.empty();
     }
 
-    /** The executable region that holds an address. It is asked of every word of a stack. */
-    @Nullable
-    Region codeAt(long address) {
-        if (codeStarts.length == 0 || address < codeStarts[0] || address >= code.getLast().end) {
-            return null;
+    /** The executable regions, in order. */
+    List<Region> code() {
+        return code;
+    }
+
+    /** The region that has the same file's code as the start of another process's region. */
+    Optional<Region> codeLike(Region other) {
+        if (codeByName.isEmpty()) {
+            code.forEach(region -> codeByName
+                    .computeIfAbsent(region.name, _ -> new ArrayList<>())
+                    .add(region));
         }
-        int found = Arrays.binarySearch(codeStarts, address);
-        Region below = code.get(found < 0 ? -found - 2 : found);
-        return address < below.end ? below : null;
+        for (Region region : codeByName.getOrDefault(other.name, List.of())) {
+            long inside = other.offset - region.offset;
+            if (region.inode == other.inode && inside >= 0 && inside < region.end - region.start) {
+                return Optional.of(region);
+            }
+        }
+        return Optional.empty();
     }
 
     /** The first mapping of the program or library that holds an address. */
     Optional<Region> moduleAt(long address) {
-        return at(address).map(region -> modules.get(region.name));
+        return at(address).map(region -> modulesByName().get(region.name));
     }
 
     /** The first mapping of the program and of each library. */
     List<Region> modules() {
-        return List.copyOf(modules.values());
+        return List.copyOf(modulesByName().values());
     }
 
     /** All of their mappings. */
     List<Region> moduleRegions() {
         List<Region> found = new ArrayList<>();
-        for (Region region : regions.values()) {
-            if (modules.containsKey(region.name)) {
+        for (Region region : regions()) {
+            if (modulesByName().containsKey(region.name)) {
                 found.add(region);
             }
         }
         return found;
     }
 
+    private List<Region> regions() {
+        if (regions == null) {
+            regions = new ArrayList<>();
+            for (int start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
+                regions.add(parse(start));
+            }
+        }
+        return regions;
+    }
+
+    /** For each file that has code, where its first byte is mapped. */
+    private Map<String, Region> modulesByName() {
+        if (modules == null) {
+            modules = new LinkedHashMap<>();
+            Map<String, Region> beginnings = new HashMap<>();
+            for (Region region : regions()) {
+                if (region.offset == 0 && isFile(region.name)) {
+                    beginnings.put(region.name, region);
+                }
+                Region first = beginnings.get(region.name);
+                if (region.executable && first != null) {
+                    modules.put(region.name, first);
+                }
+            }
+        }
+        return modules;
+    }
+
     boolean hasMpi() {
-        return modules.values().stream().anyMatch(module -> isMpiLibrary(module.fileName()));
+        return code.stream().anyMatch(region -> isMpiLibrary(region.fileName()));
     }
 
     /** Every MPI library and its language bindings are named so: libmpi, libmpich, libmpifort, libmpi_cray. */

@@ -1,6 +1,7 @@
 package jlaunch.proxy.inspect;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +24,8 @@ record StackTool(String path, boolean isGdb, List<byte[]> environment) {
     /** "TID 812:", or "Thread 1 (Thread 0x7f.. (LWP 812)):". */
     private static final Pattern THREAD = Pattern.compile("(?:TID |Thread .*LWP )(\\d{1,9})\\)*:");
 
-    /** "#3 0x55d0 name", or "#3 0x55d0 in name (...) at file". gdb leaves the address out for inlined calls. */
-    private static final Pattern FRAME = Pattern.compile("#\\d+ +(?:0x(\\p{XDigit}{1,16}) *)?(?:in )?(.*)");
+    /** After "#3": "0x55d0 name", or "0x55d0 in name (...) at file". gdb leaves the address out for inlined calls. */
+    private static final Pattern FRAME = Pattern.compile("(?:0x(\\p{XDigit}{1,16}) *)?(?:in )?");
 
     /** A call, as the tool names it. An unknown name is empty, and an unknown address 0. */
     record Frame(long address, String function) {}
@@ -52,46 +53,61 @@ record StackTool(String path, boolean isGdb, List<byte[]> environment) {
         return isGdb ? "gdb" : "eu-stack";
     }
 
-    Errand run(Children children, int pid, int core, long millis) {
+    Errand run(Children children, int pid, int core, int threads, long millis) {
         Spawn spawn = new Spawn(environment);
         spawn.give(CORE_FD, core);
         return Errand.run(
-                children, spawn, command("/proc/" + pid + "/exe"), millis); // The file may have been rebuilt since.
+                children,
+                spawn,
+                command("/proc/" + pid + "/exe", threads),
+                millis); // The file may have been rebuilt since.
     }
 
     /** The system's debugging files are left unread: they take most of the time, for frames that are folded away. */
-    private List<String> command(String program) {
+    private List<String> command(String program, int threads) {
         if (!isGdb) {
             return List.of(path, "--inlines", "--debuginfo-path=.debug", "--executable=" + program, "--core=" + CORE);
         }
-        return List.of(
+        List<String> words = new ArrayList<>(List.of(
                 path,
                 "-nx",
                 "-batch",
                 "-iex=set auto-load off",
                 "-iex=set debug-file-directory",
                 "-ex=set print frame-arguments none",
-                "-ex=thread apply all backtrace 256",
                 program,
-                CORE);
+                CORE));
+        for (int thread = 1; thread <= threads; thread++) { // One that fails would end "thread apply all".
+            words.add("-ex=thread apply " + thread + " backtrace 256");
+        }
+        return words;
     }
 
-    /** By thread, the calls in either tool's output, innermost first. */
+    /** By thread, the calls in either tool's output, innermost first. A call that comes again is the same object. */
     static Map<Integer, List<Frame>> parse(String output) {
         Map<Integer, List<Frame>> threads = new LinkedHashMap<>();
+        Map<String, Frame> known = new HashMap<>();
         List<Frame> frames = new ArrayList<>();
-        for (String line : output.lines().toList()) {
-            Matcher thread = THREAD.matcher(line);
-            Matcher frame = FRAME.matcher(line);
+        for (int start = 0, end; (end = output.indexOf('\n', start)) >= 0; start = end + 1) {
+            int blank = output.indexOf(' ', start);
+            if (output.charAt(start) == '#' && blank > 0 && blank < end) {
+                frames.add(known.computeIfAbsent(output.substring(blank, end).trim(), StackTool::frame));
+                continue;
+            }
+            Matcher thread = THREAD.matcher(output.substring(start, end));
             if (thread.matches()) {
                 frames = new ArrayList<>();
                 threads.put(Integer.parseInt(thread.group(1)), frames);
-            } else if (frame.matches()) {
-                long address = frame.group(1) == null ? 0 : Long.parseUnsignedLong(frame.group(1), 16);
-                frames.add(new Frame(address, plainName(frame.group(2))));
             }
         }
         return threads;
+    }
+
+    private static Frame frame(String text) {
+        Matcher parts = FRAME.matcher(text);
+        parts.lookingAt();
+        long address = parts.group(1) == null ? 0 : Long.parseUnsignedLong(parts.group(1), 16);
+        return new Frame(address, plainName(text.substring(parts.end())));
     }
 
     /** Without parameters, template arguments, the symbol's version, or the compiler's marks on a copy of it. */
