@@ -35,8 +35,8 @@ public record ProxyArguments(
         if (!way.sysroot().isEmpty()) {
             command.addAll(List.of("--sysroot", way.sysroot()));
         }
-        if (way.many()) { // For the start script, which tunes the JVM to it.
-            command.addAll(List.of("--serves", "many"));
+        if (way.kept()) { // For the start script, which tunes the JVM to it.
+            command.addAll(List.of("--serves", "keeper"));
         }
         secretVariable.ifPresent(variable -> command.addAll(List.of("--secret-from", variable)));
         return command;

@@ -37,7 +37,7 @@ public record Subtree(
      * @param fanOut the most proxies that one process stays connected to
      * @param sysroot where nodes look for {@code /sys} and {@code /dev}, or empty
      * @param withheld the variables that the user keeps from the nodes, and so from relays
-     * @param many whether the proxies are to serve many launches
+     * @param kept whether the proxies are kept for launches that come one by one
      */
     public record Way(
             String launcher,
@@ -51,7 +51,7 @@ public record Subtree(
             int peerSeconds,
             String sysroot,
             List<String> withheld,
-            boolean many) {
+            boolean kept) {
 
         /** The same with proxies calling back on another network. */
         public Way on(Optional<String> other) {
@@ -67,7 +67,7 @@ public record Subtree(
                     peerSeconds,
                     sysroot,
                     withheld,
-                    many);
+                    kept);
         }
     }
 
@@ -102,7 +102,7 @@ public record Subtree(
         out.string(way.launcher).optional(way.executable).strings(way.extraArguments);
         out.string(way.program).optional(way.network).list(way.ports, (port, to) -> to.number(port));
         out.number(way.fanOut).number(way.startSeconds).number(way.peerSeconds);
-        out.string(way.sysroot).strings(way.withheld).flag(way.many);
+        out.string(way.sysroot).strings(way.withheld).flag(way.kept);
     }
 
     static Subtree read(Decoder in) {

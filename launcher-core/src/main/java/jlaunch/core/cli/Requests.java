@@ -35,7 +35,7 @@ public final class Requests {
 
     /** How to reach the nodes. {@code hosts} are those for all launches. */
     public static ClusterRequest cluster(
-            Options given, Environment environment, Site site, String program, List<HostEntry> hosts, boolean many) {
+            Options given, Environment environment, Site site, String program, List<HostEntry> hosts, boolean kept) {
         Options options = given.withDefaults(OptionFiles.defaults(site, given.environment()));
         Optional<String> network =
                 options.value(Option.INTERFACE).or(site::controlInterface).filter(name -> !name.isEmpty());
@@ -66,7 +66,7 @@ public final class Requests {
                                 .map(Requests::fromHere)
                                 .orElse(""),
                         Apps.withheld(options, environment),
-                        many));
+                        kept));
     }
 
     /** A launch. {@code caller} has been cleared of an outer launch's variables. */

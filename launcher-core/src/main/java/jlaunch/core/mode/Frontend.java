@@ -154,8 +154,8 @@ public final class Frontend {
 
     /** The allocation, and the way to its nodes. {@code hosts} are those given for all launches. */
     public Resources resources(Options options, Caller caller, Site site, List<HostEntry> hosts) {
-        boolean many = options.has(Option.TASKS) || options.has(Option.KEEP);
-        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts, many))
+        boolean kept = options.has(Option.KEEP);
+        return Resources.find(Requests.cluster(options, caller.environment(), site, invocation.program(), hosts, kept))
                 .passingOn(Heritage.of(invocation));
     }
 
