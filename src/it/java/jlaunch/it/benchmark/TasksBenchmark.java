@@ -105,11 +105,12 @@ class TasksBenchmark {
     private static void race(Shell shell, Work work, Peer... peers) {
         List<String> commands = new ArrayList<>(List.of("jlaunch --tasks tasks"));
         for (Peer peer : peers) {
-            commands.add("xargs -a numbers -n 1 -P " + work.atOnce + " " + peer.command);
+            // Hydra may die of SIGPIPE if its stdin ends just as its program does.
+            commands.add("xargs -a numbers -n 1 -P " + work.atOnce + " " + peer.command + " <>idle");
         }
         List<Times> times = Race.run(
                 shell,
-                "seq %d >numbers; sed \"s|^|%s |\" numbers >tasks".formatted(work.tasks, work.line),
+                "mkfifo idle; seq %d >numbers; sed \"s|^|%s |\" numbers >tasks".formatted(work.tasks, work.line),
                 work.tasks > 5000 || !shell.equals(LOCAL) ? 2 : 3,
                 "test $(wc -l) = " + work.tasks * work.lines + " && rm -f tasks.jlaunch-log",
                 commands.toArray(String[]::new));
