@@ -49,10 +49,11 @@ public final class Training {
         training.expect(0, Map.of(ProxyRequest.KILLED_AS_A_TREE, "1"), Proc.text("proxy"));
         training.expect(0, Map.of("JLAUNCH_KEPT", Proc.text("kept").strip()), "-n 2 ./rank");
         training.launches();
+        training.atACentre();
         training.adapters();
         chooseInterfaces();
         reportStacks();
-        System.exit(0);
+        Runtime.getRuntime().halt(0); // An exit would load the JDK's logging.
     }
 
     private void launches() {
@@ -64,12 +65,23 @@ public final class Training {
         expect(1, Map.of(), "-n 1 false : -n 1 sleep 9");
         expect(ANY, Map.of(), "-launcher fork -hosts localhost:3,a:1 --timeout 1 sleep 9");
         expect(0, Map.of(), "-launcher fork -hosts localhost,a --tasks tasks");
+        expect(0, Map.of(), "--tasks tasks --task-log other-log --task-output output");
         expect(0, Map.of(), "--keep ./jlaunch -n 2 ./rank");
         // Without a libpmix on this machine that launch fails, and still covers most of the way.
         expect(ANY, Map.of(), "-launcher fork -hosts localhost,a ./pmix-rank");
         expect(ANY, Map.of("LD_LIBRARY_PATH", "."), "--mpi openmpi -n 9 ./mpi-program");
         expect(ANY, Map.of("OMPI_MCA_pml", "ob1"), "--drop-in --mpi openmpi --allow-run-as-root -H localhost ./rank");
         expect(ANY, Map.of("I_MPI_DEBUG", "0"), "--drop-in --mpi intel -hosts localhost ./rank");
+    }
+
+    private void atACentre() {
+        Map<String, String> centre =
+                Map.of("JLAUNCH_SYSROOT", "centre", "JLAUNCH_CONFIG", "site.yaml", "LD_LIBRARY_PATH", ".");
+        expect(0, centre, "-launcher fork -hosts localhost,a true");
+        for (String family : List.of("mpich", "intel", "openmpi")) {
+            expect(ANY, centre, "--mpi " + family + " ./mpi-program");
+        }
+        expect(0, centre, "--prolog=export --timeout 3600");
     }
 
     /** Each goes as far as its start command, which fails. */

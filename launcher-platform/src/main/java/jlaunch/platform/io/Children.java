@@ -54,13 +54,14 @@ public final class Children {
     private final AtomicInteger starting = new AtomicInteger();
     private final AtomicLong reaped = new AtomicLong();
     /** Ends that reached the loop during a start, and so may be ahead of the news of their own start. */
-    private final Map<Integer, Early> early = new HashMap<>();
+    private final Map<Integer, End> early = new HashMap<>();
 
     private boolean reaping;
 
     private record Watched(Consumer<Exit> onExit, long inheritedPeakKib) {}
 
-    private record Early(Reaped child, long number) {}
+    /** @param number how many children had been reaped with this one */
+    private record End(Reaped child, long number) {}
 
     /**
      * @param ownsProcess whether jlaunch has the JVM to itself. One thread then waits for every child, adopted ones too.
@@ -89,7 +90,7 @@ public final class Children {
     }
 
     private void settle(int pid, long reapedBefore, IntConsumer started) {
-        Early end = early.remove(pid);
+        End end = early.remove(pid);
         if (starting.decrementAndGet() == 0) {
             early.clear();
         }
@@ -97,7 +98,7 @@ public final class Children {
             started.accept(pid);
         }
         if (end != null && end.number > reapedBefore) { // An earlier one is of another process with that pid.
-            ended(end.child, end.number);
+            ended(end);
         }
     }
 
@@ -140,13 +141,14 @@ public final class Children {
 
     private boolean report(Optional<Reaped> child) {
         if (child.isPresent()) {
-            long number = reaped.incrementAndGet();
-            loop.post(() -> ended(child.get(), number));
+            End end = new End(child.get(), reaped.incrementAndGet());
+            loop.post(() -> ended(end));
         }
         return child.isPresent();
     }
 
-    private void ended(Reaped child, long number) {
+    private void ended(End end) {
+        Reaped child = end.child;
         List<Runnable> waiting = List.copyOf(awaitingAnyExit);
         awaitingAnyExit.clear();
         Watched watch = watched.remove(child.pid());
@@ -155,7 +157,7 @@ public final class Children {
             watch.onExit.accept(
                     new Exit(child.waitStatus(), child.cpuMillis(), child.peakKib(), bound, child.overrun()));
         } else if (starting.get() > 0) {
-            early.put(child.pid(), new Early(child, number));
+            early.put(child.pid(), end);
         }
         waiting.forEach(Runnable::run);
     }
