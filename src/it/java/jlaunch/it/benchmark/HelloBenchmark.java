@@ -32,6 +32,7 @@ class HelloBenchmark {
                 "Own launcher",
                 "Cold",
                 "Ratio",
+                "With another library",
                 "Cold, RDMA node's settings",
                 "Own launcher, same settings",
                 "Cold against that",
@@ -52,8 +53,11 @@ class HelloBenchmark {
                         cold + "jlaunch" + job,
                         cold + "JLAUNCH_SYSROOT=$PWD/trees/n1 jlaunch" + job,
                         "env $SETTINGS " + peer,
-                        "jlaunch" + job);
-                double[] gain = {gain(times, 1, 0), gain(times, 2, 0), gain(times, 1, 3), gain(times, 4, 3)};
+                        "jlaunch" + job,
+                        cold + "jlaunch -genv LD_PRELOAD libm.so.6" + job);
+                double[] gain = {
+                    gain(times, 1, 0), gain(times, 2, 0), gain(times, 1, 3), gain(times, 4, 3), gain(times, 5, 0)
+                };
                 gains.add(gain);
                 row(
                         library,
@@ -61,6 +65,7 @@ class HelloBenchmark {
                         times.get(0).show(),
                         times.get(1).show(),
                         ratio(gain[0]),
+                        ratio(gain[4]),
                         ratio(gain[1]),
                         times.get(3).show(),
                         ratio(gain[2]),
@@ -68,7 +73,18 @@ class HelloBenchmark {
                         ratio(gain[3]));
             }
         }
-        row("Geometric mean", "", "", "", mean(gains, 0), mean(gains, 1), "", mean(gains, 2), "", mean(gains, 3));
+        row(
+                "Geometric mean",
+                "",
+                "",
+                "",
+                mean(gains, 0),
+                mean(gains, 4),
+                mean(gains, 1),
+                "",
+                mean(gains, 2),
+                "",
+                mean(gains, 3));
     }
 
     /** Open MPI 5's own way to keep its daemons. */

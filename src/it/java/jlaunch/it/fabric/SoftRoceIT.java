@@ -178,6 +178,22 @@ class SoftRoceIT {
         }
     }
 
+    /** Beside a device too, UCX names the same transports between the ranks as when it has TCP to choose from. */
+    @Test
+    void aClosedWorldKeepsItsTransports() {
+        Result result = EmulatedCluster.sbatch("-N1 -n2").run("""
+                set -e
+                for settings in -v '-genv UCX_TLS all'; do
+                  UCX_LOG_LEVEL=info jlaunch $settings %s >log 2>>said
+                  grep -c ' of 2 sum 1 ' log
+                  grep -o 'intra-node.*' log | sed 's/cfg#[0-9]*//' | sort -u >"chosen${settings%%%% *}"
+                done
+                grep -q 'UCX_TLS=.^tcp' said; grep -q sysv chosen-v; diff chosen-v chosen-genv
+                """.formatted(MpiLibrary.MPICH_5.hello()));
+
+        assertThat(result.succeeded().lines()).containsExactly("2", "2");
+    }
+
     /** The second device lies on the network that does not join the nodes, and its name begins with the first's. */
     @Test
     void theSiteFileKeepsMpiOffAStoragePort() {
