@@ -16,7 +16,7 @@ class FabricIT {
     @ParameterizedTest
     @CsvSource({
         "MPICH_4, MPICH 4",
-        "MPICH_5, MPICH",
+        "MPICH_5, MPICH 5",
         "MVAPICH, MVAPICH",
         "INTEL_MPI, Intel MPI 2019 or later",
         "OPEN_MPI_4, Open MPI 4",
