@@ -90,6 +90,18 @@ class HangIT {
     }
 
     @Test
+    void deepStacksDoNotEndAProxyWithLittleMemory() {
+        Result result = HERE.run("ulimit -v 420000; start -n 8 " + Stage.compile("inspect/places.c") + """
+                 20000 >out
+                holding 8
+                jlaunch --inspect $job | grep -c ' sleep <- .* <- descend'
+                kill -0 $job && finish
+                """);
+
+        assertThat(Integer.parseInt(result.succeeded().lines().getFirst())).isGreaterThanOrEqualTo(3);
+    }
+
+    @Test
     void gdbServesWithoutEuStackAndFindsTheThreadThatIsInMpi() {
         Result result = HERE.run("hang=" + MpiLibrary.MPICH_4.compile("inspect/hang.c") + """
 

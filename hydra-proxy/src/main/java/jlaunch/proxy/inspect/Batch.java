@@ -25,7 +25,8 @@ final class Batch {
     /** Far from where the kernel loads files. */
     private static final long FIRST_STACK = 1L << 44;
 
-    private final Snapshot first;
+    private final int pid;
+    private final MemoryMap map;
     private final ProgramImage image;
     private final CoreFile core;
     private final Map<Integer, List<Integer>> threadsByPid = new LinkedHashMap<>();
@@ -33,8 +34,9 @@ final class Batch {
     private int bytes;
 
     Batch(Snapshot first) {
-        this.first = first;
-        image = new ProgramImage(first.pid, first.map);
+        pid = first.pid;
+        map = first.map;
+        image = new ProgramImage(pid, map);
         core = image.core();
         add(first);
     }
@@ -44,7 +46,7 @@ final class Batch {
     boolean add(Snapshot snapshot) {
         boolean fits =
                 threads + snapshot.threads.size() <= MOST_THREADS && bytes + snapshot.bytes() <= Snapshot.MOST_BYTES;
-        Optional<Relocation> relocation = fits ? Relocation.between(snapshot.map, first.map) : Optional.empty();
+        Optional<Relocation> relocation = fits ? Relocation.between(snapshot.map, map) : Optional.empty();
         if (relocation.isEmpty()) {
             return false;
         }
@@ -66,7 +68,7 @@ final class Batch {
             if (written < 0) {
                 return stacks(Map.of(), Stack.missing("cannot copy it: " + Errno.text(-written)));
             }
-            String output = tool.run(children, first.pid, file, threads, (deadline - System.nanoTime()) / 1_000_000)
+            String output = tool.run(children, pid, file, threads, (deadline - System.nanoTime()) / 1_000_000)
                     .output();
             return stacks(
                     StackTool.parse(output),
@@ -82,13 +84,13 @@ final class Batch {
     }
 
     private Map<Integer, Stack> stacks(Map<Integer, List<Frame>> calls, Stack otherwise) {
-        Folding folding = new Folding(first.map, image.program(), at -> CallSite.callee(first.pid, first.map, at));
+        Folding folding = new Folding(map, image.program(), at -> CallSite.callee(pid, map, at));
         Map<Integer, Stack> stacks = new HashMap<>();
-        threadsByPid.forEach((pid, ids) -> {
+        threadsByPid.forEach((process, ids) -> {
             List<List<Frame>> own = new ArrayList<>();
             ids.forEach(id -> own.add(calls.getOrDefault(id, List.of())));
-            List<String> frames = folding.of(calls.getOrDefault(pid, List.of()), own);
-            stacks.put(pid, frames.isEmpty() ? otherwise : new Stack(frames, ""));
+            List<String> frames = folding.of(calls.getOrDefault(process, List.of()), own);
+            stacks.put(process, frames.isEmpty() ? otherwise : new Stack(frames, ""));
         });
         return stacks;
     }

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * then its stack. Each CPU takes a share of the ranks. At the deadline it answers with what it has.
  */
 public final class Inspector {
-    /** Four times the largest {@link Snapshot}, so that looking at a job cannot end it where the heap is small. */
-    private static final int HEAP_FOR_EACH = 4 * Snapshot.MOST_BYTES;
+    /** Twice what a share holds at most, so that looking at a job cannot end it where the heap is small. */
+    private static final int HEAP_FOR_EACH = 8 * Snapshot.MOST_BYTES;
 
     private static final int LARGEST_SHARE = 64;
     private static final long STOP_NANOS = 5_000_000_000L;

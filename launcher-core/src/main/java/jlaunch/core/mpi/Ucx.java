@@ -76,6 +76,9 @@ final class Ucx {
 
     /** Each rank would open every network interface, and ask the kernel about it some sixty times. */
     static void skipTcp(MpiLibrary mpi, Hardware hardware, Variables variables) {
+        if (variables.hasAnyOf("UCX_TCP_")) { // It would warn that they are unused.
+            return;
+        }
         if (mpi.installation().has(Layer.UCX_MODULE_LIST)) {
             variables.set(TRANSPORTS, "^tcp", MpiFamily.NO_NETWORK, DEVICES);
         } else if (!hardware.hasAdapters()) {

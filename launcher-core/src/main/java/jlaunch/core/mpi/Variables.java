@@ -33,6 +33,12 @@ public final class Variables {
         return user.has(name) || earlier.containsKey(name) || files.containsKey(name);
     }
 
+    /** Whether a variable's name starts so. */
+    boolean hasAnyOf(String prefix) {
+        return !user.keep(name -> name.startsWith(prefix)).asMap().isEmpty()
+                || earlier.keySet().stream().anyMatch(name -> name.startsWith(prefix));
+    }
+
     /** The value that holds unless jlaunch sets one; empty if there is none. */
     public String given(String name) {
         Setting setting = earlier.get(name);

@@ -185,6 +185,7 @@ class PlannerTest {
         assertThat(settings("", MELLANOX)).containsEntry("I_MPI_FABRICS", "shm");
         mpi = linked(MpiFamilies.MPICH, 5);
         assertThat(settings("", MELLANOX)).containsEntry("UCX_TLS", "^tcp");
+        assertThat(settings("-genv UCX_TCP_PORT_RANGE 7000-7100", MELLANOX)).doesNotContainKey("UCX_TLS");
     }
 
     @ParameterizedTest

@@ -35,7 +35,7 @@ public final class Fd {
     private static final int SYS_MEMFD_CREATE = Native.X86_64 ? 319 : 279;
     private static final int SYS_FSTAT = Native.X86_64 ? 5 : 80;
     private static final int READ_WRITE_FOR_ALL = 0666;
-    private static final int LARGEST_WRITE = 256 << 10;
+    private static final int LARGEST_PIECE = 256 << 10;
 
     private static final boolean MARKS_RANGES =
             Libc.syscall.call(SYS_CLOSE_RANGE, Integer.MAX_VALUE, Integer.MAX_VALUE, CLOSE_RANGE_CLOEXEC) == 0;
@@ -110,17 +110,26 @@ public final class Fd {
         return count;
     }
 
-    /** As {@link #read}, from an offset. */
+    /** As {@link #read}, from an offset. A large read goes in pieces, so that this thread's buffer stays small. */
     public static int readAt(int fd, long offset, byte[] into) {
-        NativeBuffer buffer = NativeBuffer.scratch(into.length);
-        int count = Libc.pread.call(fd, buffer.address(), into.length, offset);
-        buffer.bytes().get(0, into, 0, Math.max(count, 0));
-        return count;
+        for (int done = 0; ; ) {
+            int wanted = Math.min(into.length - done, LARGEST_PIECE);
+            NativeBuffer buffer = NativeBuffer.scratch(wanted);
+            int count = Libc.pread.call(fd, buffer.address(), wanted, offset + done);
+            if (count < 0) {
+                return done > 0 ? done : count;
+            }
+            buffer.bytes().get(0, into, done, count);
+            done += count;
+            if (count < wanted || done == into.length) {
+                return done;
+            }
+        }
     }
 
     /** One {@code write}; returns how much it took. */
     public static int write(int fd, byte[] bytes, int offset, int length) {
-        int count = Math.min(length, LARGEST_WRITE);
+        int count = Math.min(length, LARGEST_PIECE);
         NativeBuffer buffer = NativeBuffer.scratch(count);
         buffer.bytes().put(0, bytes, offset, count);
         return Libc.write.call(fd, buffer.address(), count);
