@@ -64,6 +64,7 @@ class Mpich extends MpiFamily {
     public void skipNetwork(MpiLibrary mpi, Hardware hardware, Variables variables) {
         if (takesUcx(mpi, variables)) {
             Ucx.skipTcp(mpi, hardware, variables);
+            Ucx.shortenQueues(mpi, variables);
         }
     }
 

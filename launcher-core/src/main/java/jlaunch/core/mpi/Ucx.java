@@ -97,6 +97,23 @@ final class Ucx {
         }
     }
 
+    /**
+     * For the same, in a closed world: processes that meet must agree on this size. Since 1.16 it is 256, with a buffer for
+     * each place, and before it was this.
+     */
+    static void shortenQueues(MpiLibrary mpi, Variables variables) {
+        if (mpi.installation().has(Layer.UCX_MODULE_LIST)) {
+            variables.set(
+                    "UCX_MM_FIFO_SIZE",
+                    "64",
+                    "each rank would fill 4 MB of UCX's queues, which this world does not use",
+                    "UCX_FIFO_SIZE",
+                    TRANSPORTS,
+                    "MPIR_CVAR_NOLOCAL",
+                    "MPIR_CVAR_NO_LOCAL");
+        }
+    }
+
     /** Whether a transport with one of these names may be opened. UCX warns of a variable for one that is not. */
     private static boolean admits(Variables variables, String... names) {
         String given = variables.given(TRANSPORTS);

@@ -184,7 +184,8 @@ class PlannerTest {
                 .doesNotContainKey("I_MPI_OFI_PROVIDER");
         assertThat(settings("", MELLANOX)).containsEntry("I_MPI_FABRICS", "shm");
         mpi = linked(MpiFamilies.MPICH, 5);
-        assertThat(settings("", MELLANOX)).containsEntry("UCX_TLS", "^tcp");
+        assertThat(settings("", MELLANOX)).containsEntry("UCX_TLS", "^tcp").containsEntry("UCX_MM_FIFO_SIZE", "64");
+        assertThat(settings("", MELLANOX, MELLANOX)).doesNotContainKey("UCX_MM_FIFO_SIZE");
         assertThat(settings("-genv UCX_TCP_PORT_RANGE 7000-7100", MELLANOX)).doesNotContainKey("UCX_TLS");
     }
 
