@@ -75,6 +75,16 @@ public final class Environment {
         return overrides.containsKey(name) || shared.variables.containsKey(name);
     }
 
+    /** Whether any variable's name starts so. */
+    public boolean hasAnyOf(String prefix) {
+        for (String name : asMap().keySet()) {
+            if (name.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public Environment with(String name, String value) {
         return with(Map.of(name, value));
     }

@@ -27,7 +27,7 @@ final class Batch {
 
     private final int pid;
     private final MemoryMap map;
-    private final ProgramImage image;
+    private final String program;
     private final CoreFile core;
     private final Map<Integer, List<Integer>> threadsByPid = new LinkedHashMap<>();
     private int threads;
@@ -36,7 +36,8 @@ final class Batch {
     Batch(Snapshot first) {
         pid = first.pid;
         map = first.map;
-        image = new ProgramImage(pid, map);
+        ProgramImage image = new ProgramImage(pid, map);
+        program = image.program();
         core = image.core();
         add(first);
     }
@@ -84,7 +85,7 @@ final class Batch {
     }
 
     private Map<Integer, Stack> stacks(Map<Integer, List<Frame>> calls, Stack otherwise) {
-        Folding folding = new Folding(map, image.program(), at -> CallSite.callee(pid, map, at));
+        Folding folding = new Folding(map, program, at -> CallSite.callee(pid, map, at));
         Map<Integer, Stack> stacks = new HashMap<>();
         threadsByPid.forEach((process, ids) -> {
             List<List<Frame>> own = new ArrayList<>();

@@ -88,12 +88,16 @@ public final class Inspector {
     /** By pid. Threads that do not stop hold up the others for half of the time at most. */
     private Map<Integer, Stack> stacksOf(List<Integer> pids, long deadline) {
         Map<Integer, Stack> stacks = new HashMap<>();
+        if (tool.get().isEmpty()) {
+            pids.forEach(pid -> stacks.put(pid, NO_TOOL));
+            return stacks;
+        }
         long lastWait = System.nanoTime() + (deadline - System.nanoTime()) / 2;
         Batch batch = null;
         for (int pid : pids) {
             long now = System.nanoTime();
-            if (tool.get().isEmpty() || now - deadline >= 0) {
-                stacks.put(pid, tool.get().isEmpty() ? NO_TOOL : TOO_LATE);
+            if (now - deadline >= 0) {
+                stacks.put(pid, TOO_LATE);
                 continue;
             }
             Snapshot snapshot = new Snapshot(pid);

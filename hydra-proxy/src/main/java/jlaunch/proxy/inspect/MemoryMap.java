@@ -52,7 +52,7 @@ final class MemoryMap {
         int device = line.indexOf(' ', mode + 5) + 1;
         int inode = line.indexOf(' ', device) + 1;
         int afterInode = line.indexOf(' ', inode);
-        String name = afterInode < 0 ? "" : line.substring(afterInode).trim();
+        String name = afterInode < 0 ? "" : line.substring(afterInode).stripLeading();
         return new Region(
                 Long.parseUnsignedLong(line, 0, dash, 16),
                 Long.parseUnsignedLong(line, dash + 1, mode - 1, 16),

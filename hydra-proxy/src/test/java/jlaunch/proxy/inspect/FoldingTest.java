@@ -80,8 +80,8 @@ class FoldingTest {
 
     @Property(tries = 200, seed = "1")
     void anyNameFromAToolFoldsToOneFrameAtMost(@ForAll String name) {
-        List<Frame> frames = StackTool.parse("TID 1:\n#0  0x1010 " + name.replace('\n', ' ') + "\n")
-                .get(1);
+        List<Frame> frames =
+                StackTool.parse("TID 1:\n#0  0x1010 " + name + "\n").get(1);
         assertThat(FOLDING.of(frames, List.of(frames))).hasSizeLessThanOrEqualTo(1);
     }
 }

@@ -16,8 +16,7 @@ import jlaunch.core.mpi.SharedLibraries.Loaded;
  * the environment. Nothing is run.
  */
 public final class MpiDetector {
-    private static final List<String> LIBRARIES =
-            List.of("libmpi", "libmpich", "libmpi_mt", "libmpi_dbg", "libmpi_abi");
+    static final List<String> LIBRARIES = List.of("libmpi", "libmpich", "libmpi_mt", "libmpi_dbg", "libmpi_abi");
 
     /** Where environment modules and sites' scripts name a library. */
     private static final List<String> HINTS = List.of("LOADEDMODULES", "MPI_HOME", "MPI_ROOT", "LD_LIBRARY_PATH");

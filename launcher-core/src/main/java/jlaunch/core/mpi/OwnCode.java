@@ -9,9 +9,9 @@ import jlaunch.core.mpi.SharedLibraries.Loaded;
 
 /** What can be ruled out of a program whose own code is all in its file, with no library of its own or preloaded. */
 final class OwnCode {
-    /** The MPI libraries and their bindings for other languages. */
-    private static final Set<String> MPI = Set.copyOf(Words.of("""
-            libmpi libmpich libmpi_mt libmpi_dbg libmpi_abi libmpi_ilp64 libmpifort libmpichfort libmpicxx libmpichcxx
+    /** The MPI libraries' bindings for other languages. */
+    private static final Set<String> BINDINGS = Set.copyOf(Words.of("""
+            libmpi_ilp64 libmpifort libmpichfort libmpicxx libmpichcxx
             libmpi_cxx libmpi_mpifh libmpi_usempi libmpi_usempif08 libmpi_usempi_ignore_tkr"""));
 
     /**
@@ -28,7 +28,8 @@ final class OwnCode {
     /** Whether the program names nothing but its MPI library and the run-times of the system and the compilers. */
     static boolean isAllInOneFile(Loaded program, Environment environment) {
         for (String name : program.needed()) {
-            if (!MPI.contains(SharedLibraries.stem(name)) && !SharedLibraries.isRunTime(name)) {
+            String stem = SharedLibraries.stem(name);
+            if (!MpiDetector.LIBRARIES.contains(stem) && !BINDINGS.contains(stem) && !SharedLibraries.isRunTime(name)) {
                 return false;
             }
         }

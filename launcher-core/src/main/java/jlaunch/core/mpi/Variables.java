@@ -35,8 +35,7 @@ public final class Variables {
 
     /** Whether a variable's name starts so. */
     boolean hasAnyOf(String prefix) {
-        return !user.keep(name -> name.startsWith(prefix)).asMap().isEmpty()
-                || earlier.keySet().stream().anyMatch(name -> name.startsWith(prefix));
+        return user.hasAnyOf(prefix) || earlier.keySet().stream().anyMatch(name -> name.startsWith(prefix));
     }
 
     /** The value that holds unless jlaunch sets one; empty if there is none. */

@@ -76,8 +76,7 @@ final class QuickStart implements SettingSource {
      * the adapters, which hwloc finds without its plug-ins; those are for GPUs.
      */
     private static void shareTopology(Settings settings, Facts facts, boolean loaded) {
-        if (facts.mpi().installation().hwloc().isEmpty()
-                || !facts.user().keep(name -> name.startsWith("HWLOC_")).asMap().isEmpty()) {
+        if (facts.mpi().installation().hwloc().isEmpty() || facts.user().hasAnyOf("HWLOC_")) {
             return;
         }
         facts.mpi().installation().hwloc().ifPresent(hwloc -> {
