@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import jlaunch.api.LaunchException;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
@@ -43,7 +44,7 @@ public final class TopologyFile {
      * @param libraryPath the ranks' {@code LD_LIBRARY_PATH}, or empty
      */
     public CompletableFuture<Optional<String>> provide(String library, String libraryPath) {
-        String state = library + Self.affinity() + Proc.text("/sys/devices/system/cpu/online");
+        String state = library + Affinity.own() + Proc.text("/sys/devices/system/cpu/online");
         CompletableFuture<Optional<String>> mine = new CompletableFuture<>();
         CompletableFuture<Optional<String>> earlier = paths.putIfAbsent(state, mine);
         if (earlier != null) {

@@ -20,7 +20,7 @@ import jlaunch.control.protocol.Standings.Standing;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
-import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Affinity;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,7 @@ public final class Inspector {
     private final Supplier<Optional<StackTool>> tool;
     private final Deque<Runnable> queue = new ArrayDeque<>();
     private final int cpus = Math.clamp(
-            Runtime.getRuntime().maxMemory() / HEAP_FOR_EACH, 1, Self.affinity().cardinality());
+            Runtime.getRuntime().maxMemory() / HEAP_FOR_EACH, 1, Affinity.own().cardinality());
 
     private int idle = cpus;
 

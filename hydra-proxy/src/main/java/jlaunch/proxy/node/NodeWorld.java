@@ -133,10 +133,15 @@ final class NodeWorld implements PmixWorld.Processes {
         ranks.put(number, rank);
         openPipes += 2;
         long start = job.node.loop().nanoTime();
-        job.node.children().watch(pid, exit -> {
+        Consumer<Children.Exit> onExit = exit -> {
             long millis = (job.node.loop().nanoTime() - start) / 1_000_000;
             job.starting.pass(() -> exited(rank, exit, millis));
-        });
+        };
+        if (localRanks.size() == 1) {
+            job.node.children().follow(pid, onExit);
+        } else {
+            job.node.children().watch(pid, onExit);
+        }
         if (stopping) {
             rank.signal(patientWith.orElse(Signals.KILL));
         }

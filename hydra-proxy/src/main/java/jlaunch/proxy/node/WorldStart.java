@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.IntConsumer;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.binding.LocalRanks;
@@ -20,6 +20,7 @@ import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.control.protocol.RankLimits;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
+import jlaunch.platform.io.Lane;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Limit;
 import jlaunch.platform.linux.Spawn;
@@ -56,6 +57,10 @@ final class WorldStart {
     private final List<Integer> fed = new ArrayList<>();
 
     private @Nullable RankVariables pmixVariables;
+
+    /** That of the last rank's start goes to the loop with the result, which saves the loop a turn. */
+    private Runnable lastNews = () -> {};
+
     private volatile boolean cancelled;
     private boolean ended;
 
@@ -104,9 +109,12 @@ final class WorldStart {
                 pmixVariables = job.housekeeping.pmix.prepareFor(spec);
             }
             List<Integer> inputs = ranks.stream().map(this::stdinOf).toList();
-            offload(() -> startAll(inputs), _ -> {
-                job.send(new Event.Started(job.id, spec.number()));
-                finish();
+            new Lane(job.node.loop()).submit(() -> {
+                Runnable result = attempt(inputs);
+                return () -> {
+                    lastNews.run();
+                    step(result);
+                };
             });
         });
     }
@@ -134,15 +142,14 @@ final class WorldStart {
         finish();
     }
 
-    /** Takes a step off the loop, and with its result or its failure the next one. */
-    private <T> void offload(Supplier<T> work, Consumer<T> next) {
-        job.node.loop().<Runnable>offload(() -> attempt(work, next), this::step, job.uplink::failNode);
-    }
-
-    private static <T> Runnable attempt(Supplier<T> work, Consumer<T> next) {
+    /** Starts the ranks, off the loop, and returns the step that follows from that or from its failure. */
+    private Runnable attempt(List<Integer> inputs) {
         try {
-            T result = work.get();
-            return () -> next.accept(result);
+            startAll(inputs);
+            return () -> {
+                job.send(new Event.Started(job.id, spec.number()));
+                finish();
+            };
         } catch (Refused | LaunchException e) {
             return () -> {
                 throw e;
@@ -225,21 +232,31 @@ final class WorldStart {
         return notices;
     }
 
+    /** From off the loop. The loop knows a world before it serves one of its ranks, so it need not wake for this. */
     private void announce(Prepared prepared) {
-        if (ended) {
-            return;
+        if (!prepared.notices.isEmpty()) {
+            job.node.loop().post(unlessEnded(() -> prepared.notices.forEach(job::send)));
         }
-        prepared.notices.forEach(job::send);
         if (spec.pmix().offered()) {
-            job.offerPmix(new PmixWorld(
-                    spec,
-                    ranks,
-                    ranksBefore,
-                    local -> bound(prepared.placement, local),
-                    prepared.settings,
-                    world.attendance(),
-                    world));
+            job.node
+                    .loop()
+                    .queue(unlessEnded(() -> job.offerPmix(new PmixWorld(
+                            spec,
+                            ranks,
+                            ranksBefore,
+                            local -> bound(prepared.placement, local),
+                            prepared.settings,
+                            world.attendance(),
+                            world))));
         }
+    }
+
+    private Runnable unlessEnded(Runnable action) {
+        return () -> {
+            if (!ended) {
+                action.run();
+            }
+        };
     }
 
     private static Optional<PmixWorld.Bound> bound(Placement placement, int local) {
@@ -261,9 +278,9 @@ final class WorldStart {
         return reads ? lentStdin : -1;
     }
 
-    private Prepared startAll(List<Integer> inputs) {
+    private void startAll(List<Integer> inputs) {
         Prepared prepared = prepare();
-        job.node.loop().post(() -> announce(prepared));
+        announce(prepared);
         Fd.hideAllFromChildren();
         for (int local = 0; local < ranks.size() && !cancelled; local++) {
             Map<String, String> own = identity(ranks.get(local), local);
@@ -271,7 +288,6 @@ final class WorldStart {
             int stdin = inputs.get(local);
             spawn(prepared, new Order(local, own, stdin < 0 ? job.housekeeping.devNull() : stdin));
         }
-        return prepared;
     }
 
     private void spawn(Prepared prepared, Order order) {
@@ -282,14 +298,16 @@ final class WorldStart {
         Spawn spawn = new Spawn(shared.with(order.variables).entries());
         spawn.give(0, order.stdin);
         prepared.placement.apply(order.local, spawn);
+        IntConsumer started = pid -> {
+            if (ended) {
+                wiring.discard();
+            } else {
+                world.started(rank, pid, wiring);
+            }
+        };
+        Consumer<Runnable> toLoop = order.local < ranks.size() - 1 ? job.node.loop()::post : news -> lastNews = news;
         try {
-            job.node.children().start(() -> starter.start(spawn, wiring), pid -> {
-                if (ended) {
-                    wiring.discard();
-                } else {
-                    world.started(rank, pid, wiring);
-                }
-            });
+            job.node.children().start(() -> starter.start(spawn, wiring), started, toLoop);
         } catch (RuntimeException e) {
             wiring.discard();
             throw e instanceof RankStarter.Refusal refusal ? new Refused(rank, refusal) : e;

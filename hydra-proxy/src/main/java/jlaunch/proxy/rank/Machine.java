@@ -13,6 +13,7 @@ import jlaunch.control.binding.Topology;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.Traffic;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Proc;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Spawn;
@@ -68,7 +69,7 @@ public final class Machine {
 
     /** The CPUs that the proxy may use; of those the granted ones, if a scheduler has named any. */
     BitSet allowedCpus(List<Integer> granted) {
-        BitSet allowed = isDescribed() ? (BitSet) topology().cpus().clone() : Self.affinity();
+        BitSet allowed = isDescribed() ? (BitSet) topology().cpus().clone() : Affinity.own();
         BitSet named = new BitSet();
         granted.forEach(named::set);
         if (named.intersects(allowed)) {

@@ -54,13 +54,26 @@ public final class OutputPipe {
     private long total;
     private long totalWhenEmpty;
 
-    public OutputPipe(EventLoop loop, int fd, WorldSpec.Streams streams, Listener listener) {
+    /** Nothing is read until it is told to {@link #begin}. */
+    OutputPipe(EventLoop loop, int fd, WorldSpec.Streams streams, Listener listener) {
         this.fd = fd;
         this.listener = listener;
         wholeLines = streams.wholeLines();
         chunk = streams.window() / 2;
         prompt = new Deadline(loop);
-        watch = loop.watch(fd, this::read);
+        watch = loop.watchLater(fd, this::read);
+    }
+
+    void begin() {
+        watch.begin();
+    }
+
+    /** Takes the little that a brief rank has written, and with that mostly the pipe's end. Any more is waited for. */
+    void catchUp() {
+        for (int reads = 0; reads < 2 && watch.isOpen() && !isPaused(); reads++) {
+            read();
+        }
+        begin();
     }
 
     public void taken() {

@@ -13,7 +13,7 @@ import jlaunch.control.binding.NodeShare;
 import jlaunch.control.binding.SlotShare;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.WorldSpec;
-import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Spawn;
 
 /**
@@ -22,7 +22,7 @@ import jlaunch.platform.linux.Spawn;
  */
 public final class Placement {
     private final Machine machine;
-    private final BitSet proxyCpus = Self.affinity();
+    private final BitSet proxyCpus = Affinity.own();
     private final BitSet cpus;
     private final boolean unasked;
     private final boolean described;

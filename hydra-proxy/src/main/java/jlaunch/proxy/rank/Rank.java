@@ -3,6 +3,7 @@ package jlaunch.proxy.rank;
 import java.util.function.Function;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Connection;
+import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Proc;
@@ -15,6 +16,12 @@ import jlaunch.proxy.pmi.PmiWorld;
  * closing has the kernel kill the rank's process group, so that ranks die with their proxy.
  */
 public final class Rank {
+    /**
+     * For so long a rank's descriptors are not watched. No MPI library has loaded by then, and a rank that has ended has
+     * not woken the loop for each of them.
+     */
+    private static final int UNWATCHED_MILLIS = 3;
+
     private final int number;
     private final int pid;
     private final int lifeline;
@@ -22,6 +29,7 @@ public final class Rank {
     private final OutputPipe stderr;
     private final Connection pmi;
     private final Requests requests;
+    private final Deadline unwatched;
     private boolean alive = true;
 
     /** {@code outputs} gives the listener for stderr, or for stdout. */
@@ -39,7 +47,15 @@ public final class Rank {
         stdout = new OutputPipe(loop, wiring.take(1), streams, outputs.apply(false));
         stderr = new OutputPipe(loop, wiring.take(2), streams, outputs.apply(true));
         requests = new Requests(loop, world);
-        pmi = new Connection(loop, wiring.take(Wiring.PMI_FD), requests);
+        pmi = new Connection(loop, wiring.take(Wiring.PMI_FD), requests, false);
+        unwatched = new Deadline(loop);
+        unwatched.set(UNWATCHED_MILLIS, this::watch);
+    }
+
+    private void watch() {
+        stdout.begin();
+        stderr.begin();
+        pmi.begin();
     }
 
     /** Leaves its requests unread, and returns what ends that. */
@@ -78,6 +94,11 @@ public final class Rank {
     /** Notes the end of the process, and serves its last requests: an abort says more than the exit that follows. */
     public void exited() {
         alive = false;
+        if (unwatched.isSet()) {
+            unwatched.clear();
+            stdout.catchUp();
+            stderr.catchUp();
+        }
         requests.release();
         pmi.readPending();
         pmi.close();

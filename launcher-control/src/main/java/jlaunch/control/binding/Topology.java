@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import jlaunch.api.LaunchException;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Proc;
-import jlaunch.platform.linux.Self;
 
 /**
  * How a machine's online CPUs group into cores, caches, NUMA nodes and sockets, read from sysfs with at most one file
@@ -45,7 +45,7 @@ public final class Topology {
     public static Topology read(String sysroot) {
         String system = sysroot + "/sys/devices/system/";
         BitSet listed = list(system + "cpu/online");
-        BitSet online = listed.isEmpty() ? Self.affinity() : listed;
+        BitSet online = listed.isEmpty() ? Affinity.own() : listed;
         Map<Integer, BitSet> numaCpus = new TreeMap<>();
         BitSet nodes = list(system + "node/online");
         nodes.stream().forEach(id -> numaCpus.put(id, list(system + "node/node" + id + "/cpulist")));

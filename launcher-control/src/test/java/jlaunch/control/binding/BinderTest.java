@@ -17,7 +17,7 @@ import jlaunch.api.TaskGpus;
 import jlaunch.api.TaskShape;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
-import jlaunch.platform.linux.Self;
+import jlaunch.platform.linux.Affinity;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,7 +158,7 @@ class BinderTest {
 
     @Test
     void thisMachinesThreadsAreExactlyItsAllowedCpus() {
-        BitSet allowed = Self.affinity();
+        BitSet allowed = Affinity.own();
         assertThat(bindings(spec("hwthread", null, null), Topology.read(""), allowed, 0, allowed.cardinality()))
                 .extracting(Binding::cpus)
                 .containsExactlyInAnyOrderElementsOf(CpuList.singles(allowed));

@@ -15,8 +15,8 @@ import jlaunch.core.cli.Options.Given;
 import jlaunch.core.map.HostEntry;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.mpi.MpiLibrary;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Proc;
-import jlaunch.platform.linux.Self;
 
 /** The conventions of an MPI library's own launcher, which hold when jlaunch is called by that launcher's name. */
 abstract class StandIn extends Conventions {
@@ -73,12 +73,12 @@ abstract class StandIn extends Conventions {
 
     /** How many hardware threads this process may use. */
     static int threads() {
-        return Self.affinity().cardinality();
+        return Affinity.own().cardinality();
     }
 
     /** How many cores this process may use. */
     static int cores() {
-        BitSet allowed = Self.affinity();
+        BitSet allowed = Affinity.own();
         if (Proc.text(CPUS + "smt/active").strip().equals("0")) {
             return allowed.cardinality();
         }

@@ -12,6 +12,7 @@ import jlaunch.control.fleet.Plugins;
 import jlaunch.control.protocol.Subtree;
 import jlaunch.core.map.Pool;
 import jlaunch.platform.io.Heritage;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Self;
 
 /**
@@ -77,7 +78,7 @@ public record Resources(
                 request.hosts(),
                 launcher.pretendsHosts(),
                 Self.hostName(),
-                Self.affinity().cardinality());
+                Affinity.own().cardinality());
         Subtree.Way way = request.way().apply(start);
         return new Resources(manager, reason, pool, launcher, way, request.environment(), nodeVariables, Heritage.NONE);
     }

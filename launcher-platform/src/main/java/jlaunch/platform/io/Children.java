@@ -1,5 +1,6 @@
 package jlaunch.platform.io;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -7,12 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
+import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Reaped;
 import jlaunch.platform.linux.Signals;
 
@@ -46,17 +48,25 @@ public final class Children {
         }
     }
 
+    /** Each costs a thread. A node that runs more at once has a CPU free for whichever thread wakes. */
+    private static final int MOST_FOLLOWED = 16;
+
+    /** The wait for any child sees the end of a followed one too, and leaves that to its thread for so long. */
+    private static final long STEP_ASIDE_NANOS = 2_000_000;
+
     private final EventLoop loop;
     private final boolean ownsProcess;
     private final Map<Integer, Watched> watched = new ConcurrentHashMap<>();
+    private final Set<Integer> followed = ConcurrentHashMap.newKeySet();
     private final Set<Runnable> awaitingAnyExit = new LinkedHashSet<>();
-    private final Semaphore newChildren = new Semaphore(0);
     private final AtomicInteger starting = new AtomicInteger();
     private final AtomicLong reaped = new AtomicLong();
     /** Ends that reached the loop during a start, and so may be ahead of the news of their own start. */
     private final Map<Integer, End> early = new HashMap<>();
 
+    private final Lane reaper;
     private boolean reaping;
+    private boolean watchedWhileReaping;
 
     private record Watched(Consumer<Exit> onExit, long inheritedPeakKib) {}
 
@@ -64,12 +74,13 @@ public final class Children {
     private record End(Reaped child, long number) {}
 
     /**
-     * @param ownsProcess whether jlaunch has the JVM to itself. One thread then waits for every child, adopted ones too.
+     * @param ownsProcess whether jlaunch has the JVM to itself. One thread at a time then waits for every child, adopted ones too.
      *     Inside another program each child gets a thread, and that program's children are left alone.
      */
     public Children(EventLoop loop, boolean ownsProcess) {
         this.loop = loop;
         this.ownsProcess = ownsProcess;
+        reaper = new Lane(loop);
     }
 
     /**
@@ -77,6 +88,11 @@ public final class Children {
      * {@link #watch} it. Returns the pid, or minus errno.
      */
     public int start(IntSupplier spawn, IntConsumer started) {
+        return start(spawn, started, loop::post);
+    }
+
+    /** The same for a caller that takes the news to the loop itself, as it must whether or not the start fails. */
+    public int start(IntSupplier spawn, IntConsumer started, Consumer<Runnable> toLoop) {
         long reapedBefore = reaped.get();
         starting.incrementAndGet();
         int pid = -1;
@@ -85,7 +101,7 @@ public final class Children {
             return pid;
         } finally {
             int result = pid;
-            loop.post(() -> settle(result, reapedBefore, started));
+            toLoop.accept(() -> settle(result, reapedBefore, started));
         }
     }
 
@@ -106,15 +122,22 @@ public final class Children {
     public void watch(int pid, Consumer<Exit> onExit) {
         watched.put(pid, new Watched(onExit, Reaped.inheritedPeakKib()));
         if (!ownsProcess) {
-            Threads.start("child", () -> report(Reaped.await(pid)));
-            return;
+            awaitAlone(pid);
+        } else if (reaping) {
+            watchedWhileReaping = true;
+        } else {
+            reap();
         }
-        if (!reaping) {
-            reaping = true;
-            Threads.start("children", this::reapAll);
-        }
-        if (newChildren.availablePermits() == 0) {
-            newChildren.release();
+    }
+
+    /**
+     * As {@link #watch}, for a child whose end may start the next. The thread that started it waits for it, and so wakes on
+     * the CPU that it leaves; the kernel would wake another thread where that last ran, behind some other child.
+     */
+    public void follow(int pid, Consumer<Exit> onExit) {
+        watch(pid, onExit);
+        if (ownsProcess && followed.size() < MOST_FOLLOWED) {
+            awaitAlone(pid);
         }
     }
 
@@ -132,19 +155,50 @@ public final class Children {
         awaitingAnyExit.add(action);
     }
 
-    private void reapAll() {
-        while (true) {
-            newChildren.acquireUninterruptibly();
-            while (report(Reaped.await(-1))) {}
-        }
+    private void awaitAlone(int pid) {
+        followed.add(pid);
+        new Lane(loop).submit(() -> {
+            Optional<End> end = Affinity.beside(pid, () -> Reaped.await(pid)).map(this::numbered);
+            followed.remove(pid);
+            return () -> end.ifPresent(this::ended);
+        });
     }
 
-    private boolean report(Optional<Reaped> child) {
-        if (child.isPresent()) {
-            End end = new End(child.get(), reaped.incrementAndGet());
-            loop.post(() -> ended(end));
+    private void reap() {
+        reaping = true;
+        watchedWhileReaping = false;
+        reaper.submit(() -> {
+            List<End> ends = awaitOthers();
+            return () -> reaped(ends);
+        });
+    }
+
+    /** Waits until some child that is not followed has ended, and reaps all that have. */
+    private List<End> awaitOthers() {
+        List<End> ends = new ArrayList<>();
+        for (int pid; (pid = Reaped.next(ends.isEmpty())) > 0; ) {
+            if (!followed.contains(pid)) {
+                Reaped.take(pid).map(this::numbered).ifPresent(ends::add);
+            } else if (ends.isEmpty()) {
+                LockSupport.parkNanos(STEP_ASIDE_NANOS);
+            } else {
+                break;
+            }
         }
-        return child.isPresent();
+        return ends;
+    }
+
+    /** No ends mean that there was no child. The next wait begins first, so that this thread is free for what follows. */
+    private void reaped(List<End> ends) {
+        reaping = false;
+        if (!ends.isEmpty() || watchedWhileReaping) {
+            reap();
+        }
+        ends.forEach(this::ended);
+    }
+
+    private End numbered(Reaped child) {
+        return new End(child, reaped.incrementAndGet());
     }
 
     private void ended(End end) {

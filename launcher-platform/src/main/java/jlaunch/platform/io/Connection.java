@@ -30,10 +30,22 @@ public final class Connection {
     private boolean closing;
 
     public Connection(EventLoop loop, int fd, Listener listener) {
+        this(loop, fd, listener, true);
+    }
+
+    /** @param begun whether it is served at once, and not only after {@link #begin} */
+    public Connection(EventLoop loop, int fd, Listener listener, boolean begun) {
         kernel = loop.kernel();
         this.fd = fd;
         this.listener = listener;
-        this.watch = loop.watch(fd, this::ready);
+        this.watch = loop.watchLater(fd, this::ready);
+        if (begun) {
+            begin();
+        }
+    }
+
+    public void begin() {
+        watch.begin();
     }
 
     /** Sends the bytes, which must not change afterwards. Never calls the listener. */

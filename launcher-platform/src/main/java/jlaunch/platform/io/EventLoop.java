@@ -1,10 +1,15 @@
 package jlaunch.platform.io;
 
+import static com.google.common.util.concurrent.Uninterruptibles.tryLockUninterruptibly;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import com.google.common.base.Throwables;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jlaunch.api.LaunchException;
@@ -12,8 +17,12 @@ import jlaunch.platform.linux.Epoll;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one thread on which a launcher or a proxy keeps all of its state. It sleeps until a descriptor is ready, a timer is
- * due or another thread {@linkplain #post posts} a task; everything else here must be called on that thread.
+ * Runs all the code that touches a launcher's or a proxy's state, one piece at a time. It sleeps until a descriptor is ready,
+ * a timer is due or another thread {@linkplain #post posts} a task; everything else here must be called on the loop.
+ *
+ * <p>While the loop's own thread sleeps, a {@link Worker} that has finished may take a turn in its place. The end of one
+ * process thus leads to the start of the next on one thread, and on the CPU that has just become free. So code on the loop
+ * must not depend on which thread runs it.
  */
 public final class EventLoop implements AutoCloseable {
     /** A wait that overruns by this much means that the process was suspended. */
@@ -21,7 +30,11 @@ public final class EventLoop implements AutoCloseable {
 
     private static final int TASKS_BETWEEN_POLLS = 1024;
 
+    private static final long TURN_MICROS = 1000;
+    private static final long NEVER = Long.MAX_VALUE;
+
     private final Kernel kernel;
+    private final ReentrantLock turn = new ReentrantLock();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final TreeSet<Timer> timers = new TreeSet<>();
@@ -30,6 +43,13 @@ public final class EventLoop implements AutoCloseable {
     private long timersMade;
     private long suspendedNanos;
     private boolean stopped;
+
+    // These hold while the loop's own thread sleeps.
+    private boolean lendsTurns;
+    private long lastTurnEnd;
+    private long wakesAt = NEVER;
+    private volatile @Nullable Worker guest;
+    private @Nullable Throwable guestsFailure;
 
     public EventLoop() {
         this(new LinuxKernel());
@@ -45,7 +65,18 @@ public final class EventLoop implements AutoCloseable {
 
     /** Runs a task soon, after those posted before it. Any thread may call this. */
     public void post(Runnable task) {
+        queue(task);
+        if (!turn.isHeldByCurrentThread()) {
+            wake();
+        }
+    }
+
+    /** As {@link #post}, but lets the loop sleep on. It is for offloaded work, whose result will be posted after the task. */
+    public void queue(Runnable task) {
         tasks.add(task);
+    }
+
+    void wake() {
         if (asleep.compareAndSet(true, false)) {
             kernel.wake();
         }
@@ -75,12 +106,18 @@ public final class EventLoop implements AutoCloseable {
 
     /** Takes over a non-blocking descriptor, at first with interest in reading. Calls may be spurious. */
     public Watch watch(int fd, Runnable onReady) {
+        Watch watch = watchLater(fd, onReady);
+        watch.begin();
+        return watch;
+    }
+
+    /** As {@link #watch}, but nothing is reported until {@link Watch#begin}. */
+    public Watch watchLater(int fd, Runnable onReady) {
         if (fd >= watches.length) {
             watches = Arrays.copyOf(watches, 2 * fd);
         }
         Watch watch = new Watch(fd, onReady);
         watches[fd] = watch;
-        watch.want(true, false);
         return watch;
     }
 
@@ -91,25 +128,16 @@ public final class EventLoop implements AutoCloseable {
 
     /** Runs until {@link #stop}. */
     public void run() {
-        while (!stopped) {
-            Runnable task;
-            for (int i = 0; i < TASKS_BETWEEN_POLLS && !stopped && (task = tasks.poll()) != null; i++) {
-                task.run();
+        turn.lock();
+        try {
+            while (!stopped) {
+                runTasks();
+                serve(stopped ? 0 : sleep());
             }
-            beforeSleep.run();
-            int ready = stopped ? 0 : sleep();
-            for (int i = 0; i < ready && !stopped; i++) {
-                int fd = kernel.ready(i);
-                Watch watch = fd < watches.length ? watches[fd] : null;
-                if (watch != null && watch.interest != 0) {
-                    watch.onReady.run();
-                }
-            }
-            while (!stopped && !timers.isEmpty() && timers.first().due - now() <= 0) {
-                timers.removeFirst().task.run();
-            }
+            stopped = false;
+        } finally {
+            turn.unlock();
         }
-        stopped = false;
     }
 
     public void stop() {
@@ -121,17 +149,111 @@ public final class EventLoop implements AutoCloseable {
         kernel.close();
     }
 
-    private int sleep() {
-        long start = now();
-        long nanos = timers.isEmpty() ? -1 : Math.max(0, timers.first().due - start);
-        asleep.set(true);
-        int millis = !tasks.isEmpty() ? 0 : nanos < 0 ? -1 : (int) Math.min(1 << 30, Math.ceilDiv(nanos, 1_000_000));
-        int ready = kernel.await(millis);
-        asleep.set(false);
-        if (nanos >= 0 && now() - start > nanos + SUSPENDED_NANOS) {
-            suspendedNanos += now() - start;
+    /** Finds a thread for a lane that has got work. */
+    void employ(Lane lane) {
+        Worker present = turn.isHeldByCurrentThread() ? guest : null;
+        Lane left = present == null ? lane : present.swap(lane);
+        if (left != null) {
+            Worker worker = new Worker(this, left);
+            kernel.lend(worker, worker::handOver);
         }
+    }
+
+    /**
+     * Has a worker queue its result and run all that is queued, unless another thread is sure to. It waits for a brief turn
+     * of another worker, which would else be left with the work of two CPUs.
+     */
+    void lendTurn(Worker worker, Runnable queueResult) {
+        boolean held =
+                guest != null && !turn.hasQueuedThreads() && tryLockUninterruptibly(turn, TURN_MICROS, MICROSECONDS);
+        queueResult.run();
+        boolean rests = true;
+        while (held || (rests && !tasks.isEmpty() && turn.tryLock())) {
+            try {
+                rests = lendsTurns && takeTurn(worker);
+            } finally {
+                held = false;
+                turn.unlock();
+            }
+        }
+        if (!rests) {
+            wake();
+        }
+    }
+
+    /** Returns whether the loop's own thread can sleep on. */
+    private boolean takeTurn(Worker worker) {
+        guest = worker;
+        try {
+            discountSuspension();
+            boolean allDone = runTasks();
+            lastTurnEnd = now();
+            lendsTurns = allDone && !stopped && nextDue() >= wakesAt;
+            wakesAt = Math.min(wakesAt, nextDue());
+        } catch (RuntimeException | Error e) {
+            guestsFailure = e;
+            lendsTurns = false;
+        } finally {
+            guest = null;
+        }
+        return lendsTurns;
+    }
+
+    /** Returns false if it has left some, so that descriptors and timers get their share. */
+    private boolean runTasks() {
+        int count = 0;
+        for (Runnable task; count < TASKS_BETWEEN_POLLS && !stopped && (task = tasks.poll()) != null; count++) {
+            task.run();
+        }
+        beforeSleep.run();
+        return count < TASKS_BETWEEN_POLLS;
+    }
+
+    private void serve(int ready) {
+        for (int i = 0; i < ready && !stopped; i++) {
+            int fd = kernel.ready(i);
+            Watch watch = fd < watches.length ? watches[fd] : null;
+            if (watch != null && watch.registered != 0) {
+                watch.onReady.run();
+            }
+        }
+        while (!stopped && nextDue() <= now()) {
+            timers.removeFirst().task.run();
+        }
+    }
+
+    private int sleep() {
+        lastTurnEnd = now();
+        wakesAt = Math.max(lastTurnEnd, nextDue());
+        int millis = wakesAt == NEVER ? -1 : (int) Math.min(1 << 30, Math.ceilDiv(wakesAt - lastTurnEnd, 1_000_000));
+        lendsTurns = true;
+        asleep.set(true);
+        turn.unlock();
+        int ready;
+        try {
+            ready = kernel.await(tasks.isEmpty() ? millis : 0);
+        } finally {
+            turn.lock();
+            asleep.set(false);
+            lendsTurns = false;
+        }
+        Throwable failure = guestsFailure;
+        if (failure != null) {
+            guestsFailure = null;
+            Throwables.throwIfUnchecked(failure);
+        }
+        discountSuspension();
         return ready;
+    }
+
+    private void discountSuspension() {
+        if (now() - SUSPENDED_NANOS > wakesAt) {
+            suspendedNanos += now() - lastTurnEnd;
+        }
+    }
+
+    private long nextDue() {
+        return timers.isEmpty() ? NEVER : timers.first().due;
     }
 
     private long now() {
@@ -164,7 +286,9 @@ public final class EventLoop implements AutoCloseable {
     public final class Watch {
         private final int fd;
         private final Runnable onReady;
-        private int interest;
+        private int interest = Epoll.READABLE;
+        private int registered;
+        private boolean begun;
         private boolean released;
 
         private Watch(int fd, Runnable onReady) {
@@ -172,11 +296,20 @@ public final class EventLoop implements AutoCloseable {
             this.onReady = onReady;
         }
 
+        public void begin() {
+            begun = true;
+            register();
+        }
+
         public void want(boolean read, boolean write) {
-            int wanted = (read ? Epoll.READABLE : 0) | (write ? Epoll.WRITABLE : 0);
-            if (!released) {
-                kernel.watch(fd, interest, wanted);
-                interest = wanted;
+            interest = (read ? Epoll.READABLE : 0) | (write ? Epoll.WRITABLE : 0);
+            register();
+        }
+
+        private void register() {
+            if (begun && !released && registered != interest) {
+                kernel.watch(fd, registered, interest);
+                registered = interest;
             }
         }
 

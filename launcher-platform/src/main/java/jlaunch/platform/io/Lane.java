@@ -41,16 +41,31 @@ public final class Lane {
             working = true;
         }
         if (idle) {
-            loop.kernel().lend(this::step, loop::post);
+            loop.employ(this);
         }
     }
 
-    private @Nullable Runnable step() {
-        Supplier<Runnable> next;
+    boolean hasMore() {
         synchronized (queue) {
-            next = queue.poll();
-            working = next != null;
+            return !queue.isEmpty();
         }
-        return next == null ? null : next.get();
+    }
+
+    /** Frees the lane's worker, unless work has come. */
+    boolean letGo() {
+        synchronized (queue) {
+            working = !queue.isEmpty();
+            return !working;
+        }
+    }
+
+    /** The next piece, for the worker that has the lane. After null, it no longer has it. */
+    @Nullable
+    Supplier<Runnable> take() {
+        synchronized (queue) {
+            Supplier<Runnable> next = queue.poll();
+            working = next != null;
+            return next;
+        }
     }
 }

@@ -2,6 +2,7 @@ package jlaunch.platform.linux;
 
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A child that has ended, and what it used together with the descendants that it waited for.
@@ -35,34 +36,53 @@ public record Reaped(int pid, int waitStatus, long cpuMillis, long peakKib, Opti
         }
     }
 
-    /** Waits for a child, or for any with -1. Empty if there is none. */
+    /** Waits for a child. Empty if there is no such child. */
     public static Optional<Reaped> await(int pid) {
-        while (true) {
-            // A look before the reaping, since limits can be read for only as long as the process is a zombie.
-            NativeBuffer out = NativeBuffer.scratch(STATUS + 4);
-            if (Libc.waitid.call(pid < 0 ? P_ALL : P_PID, Math.max(0, pid), out.address(), WEXITED_WNOWAIT) < 0) {
-                return Optional.empty();
-            }
-            ByteBuffer bytes = out.bytes();
-            int child = bytes.getInt(SI_PID);
-            int signalOrCode = bytes.getInt(SI_STATUS);
-            Optional<Overrun> suspected = suspect(child, signalOrCode);
-            long charged = suspected.isPresent() ? chargedSeconds(child) : 0;
-            // The stop of a process that is being traced is reported here too, and may be over by now.
-            if (Libc.wait4.call(child, out.address() + STATUS, WNOHANG, out.address()) == child
-                    && (bytes.getInt(STATUS) & 0xFF) != STOPPED) {
-                long cpuMillis = millis(bytes, 0) + millis(bytes, 16);
-                int status = bytes.getInt(STATUS);
-                // Anyone may send SIGKILL. A program below a shell has only left its exact time, which may lag a
-                // little.
-                long seconds = signalOrCode > 128 ? cpuMillis / 950 : charged;
-                boolean confirmed = suspected.isPresent()
-                        && ((status & 0x7F) != 0 || signalOrCode > 128)
-                        && ((signalOrCode & 0x7F) != Signals.KILL || seconds >= suspected.get().value);
-                return Optional.of(new Reaped(
-                        child, status, cpuMillis, bytes.getLong(RU_MAXRSS), confirmed ? suspected : Optional.empty()));
-            }
+        Optional<Reaped> child = Optional.empty();
+        for (NativeBuffer info; child.isEmpty() && (info = look(P_PID, pid, 0)) != null; ) {
+            child = reap(pid, info);
         }
+        return child;
+    }
+
+    /** The pid of any child that has ended, which is left as it is; 0 if there is none, or none to wait for. */
+    public static int next(boolean waits) {
+        NativeBuffer info = look(P_ALL, 0, waits ? 0 : WNOHANG);
+        return info == null ? 0 : info.bytes().getInt(SI_PID);
+    }
+
+    /** As {@link #await}, but empty if the child has not ended. */
+    public static Optional<Reaped> take(int pid) {
+        NativeBuffer info = look(P_PID, pid, WNOHANG);
+        return info == null ? Optional.empty() : reap(pid, info);
+    }
+
+    /** A look before the reaping, since limits can be read for only as long as the process is a zombie. */
+    private static @Nullable NativeBuffer look(int kind, int pid, int options) {
+        NativeBuffer info = NativeBuffer.scratch(STATUS + 4);
+        boolean found = Libc.waitid.call(kind, pid, info.address(), WEXITED_WNOWAIT | options) == 0;
+        return found && info.bytes().getInt(SI_PID) != 0 ? info : null;
+    }
+
+    private static Optional<Reaped> reap(int pid, NativeBuffer info) {
+        ByteBuffer bytes = info.bytes();
+        int signalOrCode = bytes.getInt(SI_STATUS);
+        Optional<Overrun> suspected = suspect(pid, signalOrCode);
+        long charged = suspected.isPresent() ? chargedSeconds(pid) : 0;
+        // The stop of a process that is being traced is reported here too, and may be over by now.
+        if (Libc.wait4.call(pid, info.address() + STATUS, WNOHANG, info.address()) != pid
+                || (bytes.getInt(STATUS) & 0xFF) == STOPPED) {
+            return Optional.empty();
+        }
+        long cpuMillis = millis(bytes, 0) + millis(bytes, 16);
+        int status = bytes.getInt(STATUS);
+        // Anyone may send SIGKILL. A program below a shell has only left its exact time, which may lag a little.
+        long seconds = signalOrCode > 128 ? cpuMillis / 950 : charged;
+        boolean confirmed = suspected.isPresent()
+                && ((status & 0x7F) != 0 || signalOrCode > 128)
+                && ((signalOrCode & 0x7F) != Signals.KILL || seconds >= suspected.get().value);
+        return Optional.of(
+                new Reaped(pid, status, cpuMillis, bytes.getLong(RU_MAXRSS), confirmed ? suspected : Optional.empty()));
     }
 
     /**

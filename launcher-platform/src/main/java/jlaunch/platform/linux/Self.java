@@ -1,6 +1,5 @@
 package jlaunch.platform.linux;
 
-import java.util.BitSet;
 import jlaunch.api.ByteText;
 import jlaunch.api.LaunchException;
 
@@ -8,11 +7,7 @@ import jlaunch.api.LaunchException;
 public final class Self {
     private static final int PR_SET_CHILD_SUBREAPER = 36;
     private static final int SYS_GETRANDOM = Native.X86_64 ? 318 : 278;
-    private static final int SYS_SCHED_GETAFFINITY = Native.X86_64 ? 204 : 123;
     private static final int PATH_MAX = 4096;
-
-    /** Room for 8,192 CPUs, the most that a kernel is built for. */
-    private static final int MASK_BYTES = 1024;
 
     private Self() {}
 
@@ -72,13 +67,6 @@ public final class Self {
         NativeBuffer bytes = NativeBuffer.scratch(count);
         Libc.syscall.require(SYS_GETRANDOM, bytes.address(), count, 0);
         return bytes.get(0, count);
-    }
-
-    /** The CPUs that the calling thread, and so a process that it starts, may run on. */
-    public static BitSet affinity() {
-        NativeBuffer mask = NativeBuffer.scratch(MASK_BYTES);
-        // Unlike the C library's function, the system call says how much of the mask it has filled.
-        return BitSet.valueOf(mask.get(0, Libc.syscall.require(SYS_SCHED_GETAFFINITY, 0, MASK_BYTES, mask.address())));
     }
 
     /** From now on, descendants that lose their parent become this process's children. */

@@ -71,7 +71,7 @@ class SpawnTest {
 
     @Test
     void aChildIsBoundAndItsParentIsNot(@TempDir Path top) {
-        BitSet before = Self.affinity();
+        BitSet before = Affinity.own();
         BitSet last = new BitSet();
         last.set(before.length() - 1);
         Spawn spawn = new Spawn(Spawn.encode(PATH));
@@ -80,7 +80,7 @@ class SpawnTest {
         run(spawn, "grep Cpus_allowed_list /proc/self/status >seen");
 
         assertThat(top.resolve("seen")).hasContent("Cpus_allowed_list:\t" + (before.length() - 1));
-        assertThat(Self.affinity()).isEqualTo(before);
+        assertThat(Affinity.own()).isEqualTo(before);
     }
 
     @Test
