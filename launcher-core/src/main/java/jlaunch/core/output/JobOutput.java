@@ -159,13 +159,28 @@ public final class JobOutput {
     /** Runs the action when all of this job's output is written and its files are closed. No more may come. */
     public void finish(Runnable action) {
         finishing = true;
-        List<Sink> sinks = new ArrayList<>(files.sinks());
-        sinks.addAll(List.of(console.out, console.err));
+        List<Sink> sinks = sinks();
         // A lost node's ranks cannot say that their unfinished lines are over.
         worlds.forEach(streams -> sinks.forEach(sink -> sink.release(
                 streams.firstSource,
                 streams.firstSource + 2L * streams.world.map().size())));
         unwritten.whenEmpty(() -> files.close(onFailure, action));
+    }
+
+    /** Lets output go that only waits for others to end their lines. Returns whether there was any. */
+    public boolean stopWaitingForLines() {
+        boolean any = false;
+        for (Sink sink : unwritten.isEmpty() ? List.<Sink>of() : sinks()) {
+            any |= sink.stopWaitingForLines();
+        }
+        return any;
+    }
+
+    private List<Sink> sinks() {
+        List<Sink> sinks = new ArrayList<>(files.sinks());
+        sinks.add(console.out);
+        sinks.add(console.err);
+        return sinks;
     }
 
     public String stderrTail() {

@@ -27,6 +27,7 @@ final class Sink {
     /** A piece of this size is part of a long line that is on its way, not of a slow one. */
     private static final int BULK = 2048;
 
+    private static final int LEAST_WAIT_MILLIS = 50;
     private static final long NOBODY = -1;
 
     /**
@@ -47,6 +48,11 @@ final class Sink {
     private final Set<Long> forfeited = new HashSet<>();
     private final List<Runnable> flushes = new ArrayList<>();
     private int writing;
+
+    /** For how long, in all, writes have been under way; while one is, up to {@link #writingSince}. */
+    private long writingNanos;
+
+    private long writingSince;
     private long owner = NOBODY;
 
     Sink(EventLoop loop, int fd, Lane lane) {
@@ -85,6 +91,20 @@ final class Sink {
         }
     }
 
+    /**
+     * Ends the wait for lines that have been begun, of which several in a row may take long, unless the reader is behind.
+     * Returns whether output is now on its way to a reader that keeps up.
+     */
+    boolean stopWaitingForLines() {
+        if (writing > 0 && loop.nanoTime() - writingSince > LEAST_WAIT_MILLIS * 1_000_000L) {
+            return false;
+        }
+        while (!waiting.isEmpty()) {
+            passOverOwner();
+        }
+        return writing > 0;
+    }
+
     /** Runs an action on the event loop when all that has been given so far is written. */
     void flush(Runnable action) {
         if (!waiting.isEmpty()) {
@@ -115,16 +135,29 @@ final class Sink {
                 flushes.clear();
             }
         } else if (!patience.isSet()) {
-            patience.set(PATIENCE_MILLIS, this::losePatience);
+            waitUntil(idleMillis() + PATIENCE_MILLIS);
         }
     }
 
-    private void losePatience() {
-        if (writing == 0) { // Otherwise it is the reader that holds the owner up.
-            forfeited.add(owner);
-            owner = NOBODY;
-        }
+    private void waitUntil(long idleMillis) {
+        patience.set(Math.max(LEAST_WAIT_MILLIS, idleMillis - idleMillis()), () -> {
+            if (idleMillis() < idleMillis) {
+                waitUntil(idleMillis);
+            } else {
+                passOverOwner();
+            }
+        });
+    }
+
+    private void passOverOwner() {
+        forfeited.add(owner);
+        owner = NOBODY;
         admitWaiting();
+    }
+
+    /** A clock that stands still during writes, when it is the reader that holds the owner up. */
+    private long idleMillis() {
+        return ((writing > 0 ? writingSince : loop.nanoTime()) - writingNanos) / 1_000_000;
     }
 
     private void emit(Chunk chunk) {
@@ -149,11 +182,15 @@ final class Sink {
     }
 
     private void submit(IntSupplier write, IntConsumer done) {
-        writing++;
+        if (writing++ == 0) {
+            writingSince = loop.nanoTime();
+        }
         lane.submit(() -> {
             int errno = write.getAsInt();
             return () -> {
-                writing--;
+                if (--writing == 0) {
+                    writingNanos += loop.nanoTime() - writingSince;
+                }
                 done.accept(errno);
             };
         });

@@ -29,6 +29,9 @@ final class Ending {
         /** Asked when nodes or readers have not answered long after the ranks were killed. */
         boolean isWorthWaitingFor(Patience patience);
 
+        /** The last resort before giving up. Returns whether it has set any output moving. */
+        boolean unblockOutput();
+
         void giveUp();
     }
 
@@ -161,6 +164,8 @@ final class Ending {
     private void checkStuck() {
         if (job.isWorthWaitingFor(patience)) {
             next.set(CONFIRM_MILLIS, this::checkStuck);
+        } else if (job.unblockOutput()) {
+            next.set(FORCED_MILLIS, this::checkStuck);
         } else {
             interruption.ifPresent(signal -> job.overdue(signal, ""));
             job.giveUp();

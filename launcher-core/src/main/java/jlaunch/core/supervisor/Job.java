@@ -338,6 +338,11 @@ public final class Job {
         }
 
         @Override
+        public boolean unblockOutput() {
+            return output.stopWaitingForLines();
+        }
+
+        @Override
         public void giveUp() {
             List<String> silent = worlds.runningHosts();
             verdict.fail(Cause.MACHINE, SYSTEM, "");

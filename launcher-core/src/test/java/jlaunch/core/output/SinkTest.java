@@ -12,6 +12,8 @@ import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Lane;
 import jlaunch.platform.linux.Errno;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SinkTest {
     private final SimulatedKernel kernel = new SimulatedKernel(new Random(1));
@@ -46,16 +48,33 @@ class SinkTest {
         assertThat(reader.text()).isEqualTo("name? two\n.more\n");
     }
 
-    @Test
-    void aStuckReaderDoesNotCostASourceItsLine() {
-        reader.stalling(0, 9000);
+    @ParameterizedTest
+    @ValueSource(ints = {1990, 7990, 9000})
+    void aStuckReaderDoesNotCostASourceItsLine(int millis) {
+        reader.stalling(0, millis);
         write(1, null, "one, ");
         write(2, null, "two\n");
-        kernel.run(loop, 9500);
+        kernel.run(loop, millis + 500L);
         write(1, null, "and its end\n");
         kernel.run(loop, 100);
 
         assertThat(reader.text()).isEqualTo("one, and its end\ntwo\n");
+    }
+
+    @Test
+    void aQueueOfUnfinishedLinesCanBeLetGoUnlessTheReaderIsStuck() {
+        reader.stalling(0, 500);
+        write(1, null, "one? ");
+        write(2, null, "two? ");
+        write(3, null, "three\n");
+        kernel.run(loop, 100);
+        assertThat(sink.stopWaitingForLines()).isFalse();
+
+        kernel.run(loop, 500);
+        assertThat(sink.stopWaitingForLines()).isTrue();
+        kernel.run(loop, 100);
+        assertThat(reader.text()).isEqualTo("one? two? three\n");
+        assertThat(sink.stopWaitingForLines()).isFalse();
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import jlaunch.api.Environment;
 import jlaunch.api.ProxyLauncher;
@@ -57,7 +58,7 @@ final class SimulatedCluster implements Outreach, ProxyLauncher {
     private static final String PORT_WORD = "47...";
 
     final Map<String, Start> starts = new HashMap<>();
-    final Map<Integer, Run> runs = new LinkedHashMap<>();
+    final Map<Integer, Run> runs = new TreeMap<>();
     final List<Login> logins = new ArrayList<>();
 
     final Options options;

@@ -189,10 +189,17 @@ public final class SimulatedKernel implements Kernel {
         long over = workerTime;
         workerTime = -1;
         if (result != null) {
-            atNanos(over, () -> {
-                results.accept(result);
-                step(work, results);
-            });
+            atNanos(over, () -> handOver(result, work, results));
+        }
+    }
+
+    /** That may run the loop's tasks, and so waits while the launcher is suspended. */
+    private void handOver(Runnable result, Work work, Consumer<Runnable> results) {
+        if (now < suspendedUntil) {
+            atNanos(suspendedUntil, () -> handOver(result, work, results));
+        } else {
+            results.accept(result);
+            step(work, results);
         }
     }
 

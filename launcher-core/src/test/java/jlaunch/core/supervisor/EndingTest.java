@@ -95,6 +95,11 @@ class EndingTest implements Ending.Controls {
     }
 
     @Override
+    public boolean unblockOutput() {
+        return false;
+    }
+
+    @Override
     public void giveUp() {
         note("give up");
     }
