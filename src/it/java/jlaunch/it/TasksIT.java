@@ -42,6 +42,51 @@ class TasksIT {
         assertThat(result.lines()).containsExactlyInAnyOrder("[1:0] 4,5 1", "[2:0] 6,7 1");
     }
 
+    /** The first of them is planned and prepared in full, and most of the others take that over. */
+    @ParameterizedTest
+    @EnumSource(names = {"FORK", "SLURM"})
+    void briefTasksInARowEachGetWhatTheFirstWouldUnderTheirOwnNames(Site site) {
+        Result result = site.run("""
+                seq 300 | sed 's/.*/A=b -n 2 env ARGUMENT=&/' >tasks
+                jlaunch -l --tasks tasks >seen 2>/dev/null; echo $?
+                for name in PMIX_NAMESPACE JLAUNCH_JOB OMPI_MCA_btl_sm_backing_directory; do
+                  grep ":0] $name=" seen | cut -d= -f2 | sort -u | wc -l
+                done
+                grep -cE '^\\[([0-9]+):.] (JLAUNCH_TASK|ARGUMENT)=\\1$' seen
+                grep -cE '^\\[[0-9]+:(.)] (PMI|PMIX)_RANK=\\1$' seen
+                grep -c '] A=b$' seen
+                names() { grep "^.$1:1]" seen | sed 's/^[^ ]* //; /^JLAUNCH_FILLED=/!s/=.*//; s/:[0-9a-f]*//g' | sort; }
+                diff <(names 1) <(names 300) && echo same
+                """);
+
+        assertThat(result.lines()).containsExactly("0", "300", "300", "300", "1200", "1200", "600", "same");
+    }
+
+    @Test
+    void briefTasksInARowAreEachKeptToTheCpuOfTheirSlot() {
+        Result result = new LocalShell().run("""
+                yes 'grep Cpus_allowed_list /proc/self/status' | head -500 >tasks
+                taskset -c 0,1 jlaunch -l --tasks tasks | sed -E 's/^.([0-9]+):.*\\t/\\1 /' | sort -n >cpus
+                tail -n +2 tasks.jlaunch-log | cut -f1,8 | sed 's/\\t.*:/ /' | sort -n | diff - cpus && wc -l <cpus
+                """).succeeded();
+
+        assertThat(result.lines()).containsExactly("500");
+    }
+
+    @Test
+    void aProgramThatGoesAwayAmongBriefTasksIsLookedForAgain() {
+        Result result = new LocalShell().run("""
+                mkdir early late
+                printf '#!/bin/sh\\necho early; [ $JLAUNCH_TASK != 20 ] || rm early/app\\n' >early/app
+                printf '#!/bin/sh\\necho late; [ $JLAUNCH_TASK != 30 ] || rm late/app\\n' >late/app
+                chmod +x */app; yes app | head -31 >tasks
+                PATH=$PWD/early:$PWD/late:$PATH jlaunch -hosts localhost:1 --tasks tasks | uniq -c | xargs
+                """);
+
+        assertThat(result.lines()).containsExactly("20 early 10 late");
+        assertThat(result.stderr()).containsPattern("task 31 .*cannot run app: not found on the PATH");
+    }
+
     @Test
     void badLinesAreReportedByNumberBeforeAnythingStarts() {
         Result result = Site.FORK.run("""

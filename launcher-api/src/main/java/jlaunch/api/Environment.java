@@ -2,49 +2,36 @@ package jlaunch.api;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable set of environment variables, in order. Names and values are {@link ByteText}. One that is made
- * {@linkplain #with with} a few more shares the rest, so its cost does not grow with theirs.
+ * {@linkplain #with with} a few more shares the rest, and their encoding, so its cost does not grow with theirs.
  */
 public final class Environment {
-    private final Shared shared;
-    private final Map<String, String> overrides;
+    private static final int MOST_LAYERS = 8;
 
-    private static final class Shared {
-        final Map<String, String> variables;
-        volatile @Nullable List<byte[]> entries;
-
-        Shared(Map<String, String> variables) {
-            this.variables = variables;
-        }
-
-        List<byte[]> entries() {
-            List<byte[]> known = entries;
-            if (known == null) {
-                known = new ArrayList<>(variables.size());
-                for (Map.Entry<String, String> variable : variables.entrySet()) {
-                    known.add(entry(variable.getKey(), variable.getValue()));
-                }
-                entries = known;
-            }
-            return known;
-        }
-    }
+    private final @Nullable Environment under;
+    private final int layers;
+    private final Map<String, String> own;
+    private volatile @Nullable List<byte[]> entries;
+    private volatile @Nullable Map<String, Integer> positions;
 
     private Environment(Map<String, String> variables) {
-        this(new Shared(variables), Map.of());
+        this(null, variables);
     }
 
-    private Environment(Shared shared, Map<String, String> overrides) {
-        this.shared = shared;
-        this.overrides = overrides;
+    private Environment(@Nullable Environment under, Map<String, String> own) {
+        this.under = under;
+        this.own = own;
+        layers = under == null ? 1 : under.layers + 1;
     }
 
     public static Environment of(Map<String, String> variables) {
@@ -65,14 +52,21 @@ public final class Environment {
 
     /** The value of a variable that is set and not empty. */
     public Optional<String> get(String name) {
-        String value = overrides.get(name);
-        value = value == null ? shared.variables.get(name) : value;
+        String value = find(name);
         return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value);
     }
 
     /** Whether the variable is set, be it to nothing. */
     public boolean has(String name) {
-        return overrides.containsKey(name) || shared.variables.containsKey(name);
+        return find(name) != null;
+    }
+
+    private @Nullable String find(String name) {
+        String value = null;
+        for (Environment layer = this; value == null && layer != null; layer = layer.under) {
+            value = layer.own.get(name);
+        }
+        return value;
     }
 
     /** Whether any variable's name starts so. */
@@ -90,42 +84,62 @@ public final class Environment {
     }
 
     public Environment with(Map<String, String> others) {
-        return new Environment(shared, merged(overrides, others));
+        Environment base = layers < MOST_LAYERS ? this : new Environment(merged());
+        return new Environment(base, new LinkedHashMap<>(others));
     }
 
     /** Only the variables whose names pass the test. */
     public Environment keep(Predicate<String> names) {
-        Map<String, String> kept = merged(shared.variables, overrides);
+        Map<String, String> kept = merged();
         kept.keySet().removeIf(name -> !names.test(name));
         return new Environment(kept);
     }
 
     public Map<String, String> asMap() {
-        return Collections.unmodifiableMap(
-                overrides.isEmpty() ? shared.variables : merged(shared.variables, overrides));
+        return Collections.unmodifiableMap(under == null ? own : merged());
     }
 
     /** The {@code NAME=value} entries as a process gets them. The arrays must not be changed. */
     public List<byte[]> entries() {
-        List<byte[]> entries = new ArrayList<>(shared.entries());
-        int replaced = 0;
-        for (Map.Entry<String, String> variable : overrides.entrySet()) {
-            if (shared.variables.containsKey(variable.getKey())) {
-                replaced++;
-            } else {
-                entries.add(entry(variable.getKey(), variable.getValue()));
+        return new ArrayList<>(encoded());
+    }
+
+    private List<byte[]> encoded() {
+        List<byte[]> known = entries;
+        if (known == null) {
+            List<byte[]> inherited = under == null ? List.of() : under.encoded();
+            known = new ArrayList<>(inherited.size() + own.size());
+            known.addAll(inherited);
+            for (Map.Entry<String, String> variable : own.entrySet()) {
+                byte[] entry = ByteText.encode(variable.getKey().concat("=").concat(variable.getValue()));
+                if (under != null && under.has(variable.getKey())) {
+                    known.set(under.position(variable.getKey()), entry);
+                } else {
+                    known.add(entry);
+                }
             }
+            entries = known;
         }
-        int index = 0;
-        for (var names = shared.variables.keySet().iterator(); replaced > 0; index++) {
-            String name = names.next();
-            String value = overrides.get(name);
-            if (value != null) {
-                entries.set(index, entry(name, value));
-                replaced--;
+        return known;
+    }
+
+    /** Where a variable that is set stands among the entries. */
+    private int position(String name) {
+        if (under != null && under.has(name)) {
+            return under.position(name);
+        }
+        Map<String, Integer> known = positions;
+        if (known == null) {
+            known = new HashMap<>();
+            int next = under == null ? 0 : under.encoded().size();
+            for (String added : own.keySet()) {
+                if (under == null || !under.has(added)) {
+                    known.put(added, next++);
+                }
             }
+            positions = known;
         }
-        return entries;
+        return Objects.requireNonNull(known.get(name));
     }
 
     /** In whatever order. */
@@ -139,14 +153,9 @@ public final class Environment {
         return asMap().hashCode();
     }
 
-    private static Map<String, String> merged(Map<String, String> under, Map<String, String> over) {
-        Map<String, String> both = LinkedHashMap.newLinkedHashMap(under.size() + over.size());
-        both.putAll(under);
-        both.putAll(over);
-        return both;
-    }
-
-    private static byte[] entry(String name, String value) {
-        return ByteText.encode(name + "=" + value);
+    private Map<String, String> merged() {
+        Map<String, String> all = under == null ? new LinkedHashMap<>() : under.merged();
+        all.putAll(own);
+        return all;
     }
 }

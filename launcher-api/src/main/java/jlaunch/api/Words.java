@@ -1,5 +1,6 @@
 package jlaunch.api;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
@@ -68,15 +69,16 @@ public final class Words {
 
     /** A command line that a POSIX shell splits into exactly these arguments, expanding nothing. */
     public static String forShell(List<String> arguments) {
-        CharMatcher plain = CharMatcher.inRange('a', 'z')
-                .or(CharMatcher.inRange('A', 'Z'))
-                .or(CharMatcher.inRange('0', '9'))
-                .or(CharMatcher.anyOf("_-./:,+@"));
         List<String> quoted = new ArrayList<>();
         for (String word : arguments) {
-            boolean option =
-                    word.startsWith("-") && plain.or(CharMatcher.is('=')).matchesAllOf(word);
-            boolean bare = option || (!word.isEmpty() && plain.matchesAllOf(word));
+            boolean bare = !word.isEmpty();
+            for (int i = 0; bare && i < word.length(); i++) {
+                char c = word.charAt(i);
+                bare = Ascii.isLowerCase(c)
+                        || Ascii.isUpperCase(c)
+                        || "0123456789_-./:,+@".indexOf(c) >= 0
+                        || (c == '=' && word.startsWith("-"));
+            }
             quoted.add(bare ? word : "'" + word.replace("'", "'\\''") + "'");
         }
         return String.join(" ", quoted);

@@ -35,6 +35,6 @@ class EnvironmentTest {
                 .ofMaxSize(4)
                 .list()
                 .ofMinSize(2)
-                .ofMaxSize(4);
+                .ofMaxSize(20);
     }
 }

@@ -3,6 +3,7 @@ package jlaunch.proxy.node;
 import java.util.HexFormat;
 import java.util.Objects;
 import jlaunch.api.ProxyRequest;
+import jlaunch.platform.io.Recent;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Orphans;
 import jlaunch.platform.linux.Proc;
@@ -19,10 +20,13 @@ final class Housekeeping {
     /** In every rank's environment, so that its descendants can be told from those of other jobs. */
     static final String MARK = "JLAUNCH_JOB";
 
+    private static final int MOST_GROUNDWORK = 16;
+
     final Scratch scratch;
     final MemoryGroup memory = MemoryGroup.open();
     final Janitor janitor = new Janitor();
     final Inheritance inheritance;
+    final Recent<Groundwork> groundwork = new Recent<>(MOST_GROUNDWORK);
     final PmixHost pmix;
     final TopologyFile topology;
 

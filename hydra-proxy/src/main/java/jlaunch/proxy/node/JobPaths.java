@@ -1,6 +1,5 @@
 package jlaunch.proxy.node;
 
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,11 +22,14 @@ record JobPaths(Housekeeping housekeeping, int job, WorldSpec world) implements 
         }
     }
 
-    /** All the variables that jlaunch fills in on this node. */
-    Map<String, String> settings(NodeSetup setup) {
-        Map<String, String> settings = new LinkedHashMap<>(setup.settings());
-        setup.paths().forEach((name, path) -> path.providedBy(this).ifPresent(value -> settings.put(name, value)));
-        return settings;
+    /** Adds the variables that lead to them. */
+    void addVariables(NodeSetup setup, Map<String, String> variables) {
+        for (Map.Entry<String, NodePath> path : setup.paths().entrySet()) {
+            Optional<String> value = path.getValue().providedBy(this);
+            if (value.isPresent()) {
+                variables.put(path.getKey(), value.get());
+            }
+        }
     }
 
     @Override

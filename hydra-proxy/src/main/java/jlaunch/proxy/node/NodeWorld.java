@@ -89,7 +89,7 @@ final class NodeWorld implements PmixWorld.Processes {
         pmi = new PmiWorld(spec, localRanks, attendance, job.uplink);
         sharedMemory = new SharedMemoryFiles(job.node.loop(), job.housekeeping.janitor, spec.name());
         attendance.onFirstInit(sharedMemory::expect);
-        killsAtStart = job.housekeeping.memory.kills();
+        killsAtStart = job.housekeeping.memory.killsBefore(job.node.loop().nanoTime());
         linger = new Deadline(job.node.loop());
         patience = new Deadline(job.node.loop());
     }

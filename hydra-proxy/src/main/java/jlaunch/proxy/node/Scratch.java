@@ -69,7 +69,7 @@ public final class Scratch {
 
     /** Removes a job's folders off the loop, then runs the action. */
     void remove(int job, Runnable then) {
-        remove(List.of(files(job), memory(job)), then);
+        remove(made.isEmpty() && helpersMake.isEmpty() ? List.of() : List.of(files(job), memory(job)), then);
     }
 
     void removeAll(Runnable then) {

@@ -1,19 +1,14 @@
 package jlaunch.proxy.node;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
-import jlaunch.control.binding.LocalRanks;
-import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.RankEnvironment;
@@ -21,8 +16,8 @@ import jlaunch.control.protocol.RankLimits;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
 import jlaunch.platform.io.Lane;
+import jlaunch.platform.io.Recent;
 import jlaunch.platform.linux.Fd;
-import jlaunch.platform.linux.Limit;
 import jlaunch.platform.linux.Spawn;
 import jlaunch.proxy.pmix.PmixWorld;
 import jlaunch.proxy.pmix.RankVariables;
@@ -36,10 +31,6 @@ import org.jspecify.annotations.Nullable;
  * checked, has the loop announce the world, and spawns them.
  */
 final class WorldStart {
-    private static final int SPARE_DESCRIPTORS = 32;
-    /** For more, one copy of all the variables costs less than encoding the settings for each. */
-    private static final int FEW_RANKS = 3;
-
     /** How long a cancelled start is waited for. One that takes longer hangs on a file server. */
     private static final int CANCEL_MILLIS = 1000;
 
@@ -63,31 +54,6 @@ final class WorldStart {
 
     private volatile boolean cancelled;
     private boolean ended;
-
-    /** What the ranks share. There is a starter and an environment for each app. */
-    private record Prepared(
-            Map<Integer, RankStarter> starters,
-            Map<Integer, Environment> environments,
-            Map<String, String> settings,
-            Placement placement,
-            List<Event.Notice> notices) {}
-
-    /** What one rank gets for itself. */
-    private record Order(int local, Map<String, String> variables, int stdin) {}
-
-    /** A rank that cannot be started. */
-    private static final class Refused extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        final int rank;
-        final int status;
-
-        Refused(int rank, RankStarter.Refusal why) {
-            super(why.getMessage(), why);
-            this.rank = rank;
-            status = why.status();
-        }
-    }
 
     WorldStart(NodeJob job, NodeWorld world, NodeSetup setup, int ranksBefore, int lentStdin) {
         this.job = job;
@@ -134,8 +100,8 @@ final class WorldStart {
                 action.run();
                 return;
             }
-        } catch (Refused e) {
-            job.uplink.abort(spec.number(), e.rank, e.status, String.valueOf(e.getMessage()));
+        } catch (RankStarter.Refusal e) {
+            job.uplink.abort(spec.number(), e.rank(), e.status(), String.valueOf(e.getMessage()));
         } catch (LaunchException e) {
             job.uplink.failNode(e);
         }
@@ -150,7 +116,7 @@ final class WorldStart {
                 job.send(new Event.Started(job.id, spec.number()));
                 finish();
             };
-        } catch (Refused | LaunchException e) {
+        } catch (RankStarter.Refusal | LaunchException e) {
             return () -> {
                 throw e;
             };
@@ -175,48 +141,17 @@ final class WorldStart {
         }
     }
 
-    private Prepared prepare() {
-        JobPaths paths = new JobPaths(job.housekeeping, job.id, spec);
-        paths.begin(setup);
-        job.housekeeping.begin();
-        long needed = (long) ranks.size() * Wiring.DESCRIPTORS + SPARE_DESCRIPTORS;
-        if (needed > Limit.NOFILE.soft()) {
-            throw LaunchException.input(ranks.size() + " ranks need " + needed + " open files, but the hard limit is "
-                    + Limit.NOFILE.soft() + " (ulimit -Hn)");
+    private Groundwork groundwork() {
+        Recent<Groundwork> recent = job.housekeeping.groundwork;
+        Optional<Groundwork> known = recent.find(it -> it.serves(setup));
+        if (known.isPresent()) {
+            return known.get();
         }
-        RankLimits limits =
-                job.housekeeping.inheritance.of(spec, spec.apps().getFirst()).limits();
-        Map<Integer, RankStarter> starters = new LinkedHashMap<>();
-        for (int rank : ranks) {
-            try {
-                starters.computeIfAbsent(
-                        spec.appOf(rank),
-                        app -> new RankStarter(spec.apps().get(app), spec.caller(), limits.changes()));
-            } catch (RankStarter.Refusal e) {
-                throw new Refused(rank, e);
-            }
+        Groundwork laid = new Groundwork(job.node, job.housekeeping.inheritance, world, setup, ranksBefore);
+        if (!setup.series().isEmpty()) {
+            recent.add(laid);
         }
-        Map<Integer, Environment> environments = environments(starters.keySet(), setup.settings());
-        LocalRanks local = new LocalRanks(ranksBefore, ranks, spec.map().size(), List.copyOf(environments.values()));
-        Placement placement = new Placement(job.node.machine(), spec, setup, local);
-        Map<String, String> settings = paths.settings(setup); // Last, as it waits for them.
-        if (!setup.paths().isEmpty()) {
-            environments = environments(starters.keySet(), settings);
-        }
-        if (ranks.size() > FEW_RANKS) {
-            environments.replaceAll((_, variables) -> Environment.of(variables.asMap()));
-        }
-        return new Prepared(starters, environments, settings, placement, notices(limits, placement));
-    }
-
-    private Map<Integer, Environment> environments(Set<Integer> apps, Map<String, String> settings) {
-        Map<Integer, Environment> environments = new LinkedHashMap<>();
-        for (int index : apps) {
-            App app = spec.apps().get(index);
-            Environment inherited = job.housekeeping.inheritance.of(spec, app).variables();
-            environments.put(index, RankEnvironment.complete(inherited, app, settings));
-        }
-        return environments;
+        return laid;
     }
 
     private List<Event.Notice> notices(RankLimits limits, Placement placement) {
@@ -233,21 +168,21 @@ final class WorldStart {
     }
 
     /** From off the loop. The loop knows a world before it serves one of its ranks, so it need not wake for this. */
-    private void announce(Prepared prepared) {
-        if (!prepared.notices.isEmpty()) {
-            job.node.loop().post(unlessEnded(() -> prepared.notices.forEach(job::send)));
+    private void announce(Groundwork ground, Map<String, String> fresh) {
+        List<Event.Notice> notices = notices(ground.limits, ground.placement);
+        if (!notices.isEmpty()) {
+            job.node.loop().post(unlessEnded(() -> notices.forEach(job::send)));
         }
         if (spec.pmix().offered()) {
-            job.node
-                    .loop()
-                    .queue(unlessEnded(() -> job.offerPmix(new PmixWorld(
-                            spec,
-                            ranks,
-                            ranksBefore,
-                            local -> bound(prepared.placement, local),
-                            prepared.settings,
-                            world.attendance(),
-                            world))));
+            PmixWorld offered = new PmixWorld(
+                    spec,
+                    ranks,
+                    ranksBefore,
+                    local -> bound(ground.placement, local),
+                    List.of(setup.settings(), fresh),
+                    world.attendance(),
+                    world);
+            job.node.loop().queue(unlessEnded(() -> job.offerPmix(offered)));
         }
     }
 
@@ -279,25 +214,38 @@ final class WorldStart {
     }
 
     private void startAll(List<Integer> inputs) {
-        Prepared prepared = prepare();
-        announce(prepared);
+        JobPaths provider = new JobPaths(job.housekeeping, job.id, spec);
+        provider.begin(setup);
+        job.housekeeping.begin();
+        Groundwork ground = groundwork();
+        Map<String, String> fresh = new LinkedHashMap<>(setup.keys());
+        provider.addVariables(setup, fresh); // Last, as it waits for them.
+        announce(ground, fresh);
         Fd.hideAllFromChildren();
         for (int local = 0; local < ranks.size() && !cancelled; local++) {
-            Map<String, String> own = identity(ranks.get(local), local);
-            prepared.placement.addVariables(local, own);
-            int stdin = inputs.get(local);
-            spawn(prepared, new Order(local, own, stdin < 0 ? job.housekeeping.devNull() : stdin));
+            Spawn spawn = new Spawn(variables(ground, local, fresh).entries());
+            spawn.give(0, inputs.get(local) < 0 ? job.housekeeping.devNull() : inputs.get(local));
+            ground.placement.apply(local, spawn);
+            start(ground.starter(ranks.get(local)), local, spawn);
         }
     }
 
-    private void spawn(Prepared prepared, Order order) {
-        int rank = ranks.get(order.local);
-        RankStarter starter = Objects.requireNonNull(prepared.starters.get(spec.appOf(rank)));
+    /** @param fresh the settings that no other world has */
+    private Environment variables(Groundwork ground, int local, Map<String, String> fresh) {
+        Environment shared = ground.variables(local, pmixVariables);
+        Map<String, String> own = ground.changes(spec, ranks.get(local));
+        RankEnvironment.fill(shared, fresh, own);
+        own.put(Housekeeping.MARK, job.housekeeping.mark(job.id, spec.number()));
+        if (pmixVariables != null) {
+            pmixVariables.addNames(own, ranks.get(local));
+        }
+        return shared.with(own);
+    }
+
+    private void start(RankStarter starter, int local, Spawn spawn) {
+        int rank = ranks.get(local);
+        List<String> arguments = spec.apps().get(spec.appOf(rank)).arguments();
         Wiring wiring = new Wiring(spec.streams(), job.heritage);
-        Environment shared = Objects.requireNonNull(prepared.environments.get(spec.appOf(rank)));
-        Spawn spawn = new Spawn(shared.with(order.variables).entries());
-        spawn.give(0, order.stdin);
-        prepared.placement.apply(order.local, spawn);
         IntConsumer started = pid -> {
             if (ended) {
                 wiring.discard();
@@ -305,30 +253,12 @@ final class WorldStart {
                 world.started(rank, pid, wiring);
             }
         };
-        Consumer<Runnable> toLoop = order.local < ranks.size() - 1 ? job.node.loop()::post : news -> lastNews = news;
+        Consumer<Runnable> toLoop = local < ranks.size() - 1 ? job.node.loop()::post : news -> lastNews = news;
         try {
-            job.node.children().start(() -> starter.start(spawn, wiring), started, toLoop);
+            job.node.children().start(() -> starter.start(rank, arguments, spawn, wiring), started, toLoop);
         } catch (RuntimeException e) {
             wiring.discard();
-            throw e instanceof RankStarter.Refusal refusal ? new Refused(rank, refusal) : e;
+            throw e;
         }
-    }
-
-    private Map<String, String> identity(int rank, int local) {
-        Map<String, String> own = new HashMap<>();
-        own.put("PMI_RANK", Integer.toString(rank));
-        own.put("PMI_SIZE", Integer.toString(spec.map().size()));
-        own.put("PMI_FD", Integer.toString(Wiring.PMI_FD));
-        own.put("PMI_HOSTNAME", setup.settings().getOrDefault("PMI_HOSTNAME", job.node.host()));
-        own.put("MPI_LOCALRANKID", Integer.toString(local));
-        own.put("MPI_LOCALNRANKS", Integer.toString(ranks.size()));
-        own.put(Housekeeping.MARK, job.housekeeping.mark(job.id, spec.number()));
-        if (pmixVariables != null) {
-            pmixVariables.addTo(own, rank, local, ranks.size());
-        }
-        if (spec.parent().isPresent()) {
-            own.put("PMI_SPAWNED", "1");
-        }
-        return own;
     }
 }

@@ -15,14 +15,14 @@ import jlaunch.proxy.pmi.Attendance;
  * @param localRanks rising
  * @param ranksBefore how many ranks of the job the node had before these
  * @param bindings by local rank
- * @param settings the variables that jlaunch has for the ranks on this node
+ * @param settings the variables that jlaunch has for the ranks on this node: those that like worlds share, and the others
  */
 public record PmixWorld(
         WorldSpec spec,
         List<Integer> localRanks,
         int ranksBefore,
         IntFunction<Optional<Bound>> bindings,
-        Map<String, String> settings,
+        List<Map<String, String>> settings,
         Attendance attendance,
         Processes processes) {
 
@@ -56,7 +56,7 @@ public record PmixWorld(
             @Override
             public void signalRank(int rank, int signal) {}
         };
-        return new PmixWorld(spec, List.of(), 0, _ -> Optional.empty(), Map.of(), attendance, none);
+        return new PmixWorld(spec, List.of(), 0, _ -> Optional.empty(), List.of(), attendance, none);
     }
 
     /** The rank's place among the local ones; negative if it runs elsewhere. */

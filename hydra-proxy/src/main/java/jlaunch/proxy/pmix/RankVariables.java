@@ -1,7 +1,6 @@
 package jlaunch.proxy.pmix;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jlaunch.control.protocol.App;
@@ -14,38 +13,45 @@ public final class RankVariables {
     private static final int LONGEST_ARGUMENTS = 16 << 10;
 
     private final WorldSpec world;
-    private final Map<String, String> shared = new HashMap<>();
+    private final String host;
+    private final int port;
 
     RankVariables(WorldSpec world, String host, int port) {
         this.world = world;
-        for (String clientVersion : List.of("41", "4", "3", "21", "2")) {
-            shared.put("PMIX_SERVER_URI" + clientVersion, Orders.SERVER + ".0;tcp4://127.0.0.1:" + port);
-        }
-        shared.put("PMIX_NAMESPACE", world.name());
-        shared.put("PMIX_HOSTNAME", host);
-        shared.put("PMIX_SECURITY_MODE", "native");
-        shared.put("PMIX_GDS_MODULE", "hash");
-        shared.put("OMPI_COMM_WORLD_SIZE", Integer.toString(world.map().size()));
-        shared.put("OMPI_UNIVERSE_SIZE", Integer.toString(universe(world)));
-        if (world.pmix().expected()) {
-            String machine = System.getProperty("os.arch", "");
-            shared.put(
-                    "OMPI_MCA_orte_ess_num_procs", Integer.toString(world.map().size()));
-            shared.put("OMPI_MCA_orte_cpu_type", machine.equals("amd64") ? "x86_64" : machine);
-            shared.put("OMPI_NUM_APP_CTX", Integer.toString(world.apps().size()));
-            shared.put("OMPI_FIRST_RANKS", firstRanks(world));
-            shared.put("OMPI_APP_CTX_NUM_PROCS", appSizes(world));
-        }
+        this.host = host;
+        this.port = port;
     }
 
-    /** Any thread may call this. */
-    public void addTo(Map<String, String> variables, int rank, int localRank, int localSize) {
-        variables.putAll(shared);
+    /** Those that like worlds share. Any thread may call this. */
+    public void addPlace(Map<String, String> variables, int rank, int localRank, int localSize) {
+        String server = Orders.SERVER + ".0;tcp4://127.0.0.1:" + port;
+        for (String clientVersion : List.of("41", "4", "3", "21", "2")) {
+            variables.put("PMIX_SERVER_URI" + clientVersion, server);
+        }
+        variables.put("PMIX_HOSTNAME", host);
+        variables.put("PMIX_SECURITY_MODE", "native");
+        variables.put("PMIX_GDS_MODULE", "hash");
         variables.put("PMIX_RANK", Integer.toString(rank));
+        variables.put("OMPI_COMM_WORLD_SIZE", Integer.toString(world.map().size()));
+        variables.put("OMPI_UNIVERSE_SIZE", Integer.toString(universe(world)));
         variables.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
         variables.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(localRank));
         variables.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(localRank));
         variables.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(localSize));
+        if (world.pmix().expected()) {
+            String machine = System.getProperty("os.arch", "");
+            variables.put(
+                    "OMPI_MCA_orte_ess_num_procs", Integer.toString(world.map().size()));
+            variables.put("OMPI_MCA_orte_cpu_type", machine.equals("amd64") ? "x86_64" : machine);
+            variables.put("OMPI_NUM_APP_CTX", Integer.toString(world.apps().size()));
+            variables.put("OMPI_FIRST_RANKS", firstRanks(world));
+            variables.put("OMPI_APP_CTX_NUM_PROCS", appSizes(world));
+        }
+    }
+
+    /** Those of this very world. Any thread may call this. */
+    public void addNames(Map<String, String> variables, int rank) {
+        variables.put("PMIX_NAMESPACE", world.name());
         if (world.pmix().expected()) { // Version 4 makes MPI_INFO_ENV from variables.
             App app = world.apps().get(world.appOf(rank));
             String program = app.arguments().getFirst();

@@ -19,7 +19,7 @@ final class SpawnedApp {
      * Open MPI passes its own variables on to a child. Those that are jlaunch's {@code settings} for the parent are
      * left out: they hold for one world on one node, and the child gets its own.
      */
-    static Call.Program program(PmixValue app, Info jobDirectives, Map<String, String> settings) {
+    static Call.Program program(PmixValue app, Info jobDirectives, List<Map<String, String>> settings) {
         List<String> argv = app.item(1).texts();
         List<String> arguments = new ArrayList<>(List.of(app.item(0).text()));
         arguments.addAll(argv.subList(Math.min(1, argv.size()), argv.size()));
@@ -45,7 +45,7 @@ final class SpawnedApp {
                 default -> {}
             }
         }
-        settings.forEach(variables::remove);
+        settings.forEach(some -> some.forEach(variables::remove));
         return new Call.Program((int) app.item(4).number(), arguments, info, variables);
     }
 }

@@ -1,7 +1,5 @@
 package jlaunch.proxy.rank;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import jlaunch.api.Environment;
@@ -9,6 +7,7 @@ import jlaunch.control.protocol.App;
 import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.control.protocol.RankLimits;
 import jlaunch.control.protocol.WorldSpec;
+import jlaunch.platform.io.Recent;
 import jlaunch.platform.linux.Self;
 import jlaunch.platform.linux.Spawn;
 
@@ -40,7 +39,7 @@ public final class Inheritance {
 
     private final Environment node;
     private final boolean inLauncher;
-    private final Deque<Known> known = new ArrayDeque<>();
+    private final Recent<Known> known = new Recent<>(MOST_KNOWN);
 
     /** {@code node} is the proxy's own environment. */
     public Inheritance(Environment node, boolean inLauncher) {
@@ -49,12 +48,7 @@ public final class Inheritance {
     }
 
     public Inherited of(WorldSpec world, App app) {
-        Known before = null;
-        synchronized (known) {
-            for (Known it : known) {
-                before = before == null && it.isFor(world, app) ? it : before;
-            }
-        }
+        Known before = known.find(it -> it.isFor(world, app)).orElse(null);
         if (before != null && (before.paths.isEmpty() || before.stillHolds())) {
             return before.inherited;
         }
@@ -62,12 +56,7 @@ public final class Inheritance {
         RankEnvironment layers = new RankEnvironment(
                 world, node, Self.hostName(), inLauncher, path -> paths.computeIfAbsent(path, Spawn::exists));
         Inherited inherited = new Inherited(layers.inheritedBy(app), RankLimits.of(world.caller()));
-        synchronized (known) {
-            known.addFirst(new Known(world, app, paths, inherited));
-            if (known.size() > MOST_KNOWN) {
-                known.removeLast();
-            }
-        }
+        known.add(new Known(world, app, paths, inherited));
         return inherited;
     }
 }

@@ -3,6 +3,7 @@ package jlaunch.proxy.rank;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import java.util.List;
+import java.util.OptionalLong;
 import jlaunch.api.ByteText;
 import jlaunch.platform.io.Children;
 import jlaunch.platform.linux.Fd;
@@ -22,9 +23,13 @@ public final class MemoryGroup {
     /** Version 1 writes "no limit" as a number near 2^63. */
     private static final long NO_LIMIT = 1L << 62;
 
+    private static final long FRESH_NANOS = 10_000_000;
+
     private final int counter;
     private final long limit;
     private long accounted;
+    private long lastCount;
+    private OptionalLong countedNanos = OptionalLong.empty();
 
     private MemoryGroup(int counter, long limit) {
         this.counter = counter;
@@ -60,8 +65,17 @@ public final class MemoryGroup {
         return new MemoryGroup(counter, limit);
     }
 
+    /** As {@link #kills}, but worlds that start in a row share one reading. */
+    public long killsBefore(long nanoTime) {
+        if (countedNanos.isEmpty() || nanoTime - countedNanos.getAsLong() > FRESH_NANOS) {
+            countedNanos = OptionalLong.of(nanoTime);
+            lastCount = kills();
+        }
+        return lastCount;
+    }
+
     /** How many processes the kernel has killed here so far. Does not block. */
-    public long kills() {
+    long kills() {
         byte[] bytes = new byte[256];
         String text = "\n" + ByteText.decode(bytes, 0, counter < 0 ? 0 : Math.max(0, Fd.readAt(counter, 0, bytes)));
         int start = text.indexOf("\n" + COUNTER) + 1;

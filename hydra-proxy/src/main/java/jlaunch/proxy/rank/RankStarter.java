@@ -1,5 +1,6 @@
 package jlaunch.proxy.rank;
 
+import java.util.List;
 import java.util.Map;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
@@ -16,11 +17,17 @@ public final class RankStarter {
     public static final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
+        private final int rank;
         private final int status;
 
-        Refusal(int errno, String message) {
+        Refusal(int rank, int errno, String message) {
             super(message);
+            this.rank = rank;
             status = errno == Errno.ENOENT ? 127 : 126;
+        }
+
+        public int rank() {
+            return rank;
         }
 
         public int status() {
@@ -34,36 +41,42 @@ public final class RankStarter {
     private final String program;
 
     /** Finds the program and checks the directory, so that a world with a mistake starts nothing on the node. */
-    public RankStarter(App app, Caller caller, Map<Limit, Long> limits) {
+    public RankStarter(int firstRank, App app, Caller caller, Map<Limit, Long> limits) {
         this.app = app;
         this.caller = caller;
         this.limits = limits;
-        checkDirectory();
-        ProgramSearch found = app.findProgram(caller.directory());
-        if (found.errno() != 0) {
-            throw cannotRun(found.errno(), found.why());
-        }
-        program = found.path();
+        program = find(firstRank);
     }
 
-    private void checkDirectory() {
+    private String find(int rank) {
         int errno = Spawn.whyNotEnterable(app.directory());
         if (errno != 0) {
             throw refusal(
-                    errno, Errno.EACCES, "cannot enter the directory " + app.directory() + ": " + Errno.text(errno));
+                    rank,
+                    errno,
+                    Errno.EACCES,
+                    "cannot enter the directory " + app.directory() + ": " + Errno.text(errno));
         }
+        ProgramSearch found = app.findProgram(caller.directory());
+        if (found.errno() != 0) {
+            throw cannotRun(rank, found.errno(), found.why());
+        }
+        return found.path();
     }
 
-    /** Starts a rank and returns its pid. */
-    public int start(Spawn spawn, Wiring wiring) {
+    /** Starts a rank and returns its pid. The arguments begin with the app's program. */
+    public int start(int rank, List<String> arguments, Spawn spawn, Wiring wiring) {
         wiring.attach(spawn);
         spawn.directory(app.directory());
         spawn.umask(caller.umask());
         spawn.limit(limits);
-        int pid = spawn.startProgramOrScript(program, app.arguments());
+        int pid = spawn.startProgramOrScript(program, arguments);
+        if (pid < 0) { // The directory or the program may have gone since.
+            String now = find(rank);
+            pid = now.equals(program) ? pid : spawn.startProgramOrScript(now, arguments);
+        }
         if (pid < 0) {
-            checkDirectory(); // It may have gone since.
-            throw cannotRun(-pid, explain(-pid));
+            throw cannotRun(rank, -pid, explain(-pid));
         }
         wiring.started(pid);
         return pid;
@@ -77,13 +90,13 @@ public final class RankStarter {
         };
     }
 
-    private RuntimeException cannotRun(int errno, String why) {
+    private RuntimeException cannotRun(int rank, int errno, String why) {
         String name = app.arguments().getFirst();
-        return refusal(errno, errno, "cannot run " + (name.isEmpty() ? Words.excerpt(name) : name) + ": " + why);
+        return refusal(rank, errno, errno, "cannot run " + (name.isEmpty() ? Words.excerpt(name) : name) + ": " + why);
     }
 
     /** That the node is out of processes or memory, or that its disk fails, says nothing about the program. */
-    private static RuntimeException refusal(int errno, int reportedAs, String message) {
-        return Errno.isMachinesFault(errno) ? LaunchException.system(message) : new Refusal(reportedAs, message);
+    private static RuntimeException refusal(int rank, int errno, int reportedAs, String message) {
+        return Errno.isMachinesFault(errno) ? LaunchException.system(message) : new Refusal(rank, reportedAs, message);
     }
 }

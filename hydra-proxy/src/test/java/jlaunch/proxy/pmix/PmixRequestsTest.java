@@ -196,7 +196,7 @@ class PmixRequestsTest implements JobServices {
                 spec.map().ranksOn(node),
                 0,
                 _ -> Optional.empty(),
-                Map.of("SHM", "/dev/shm/parent"),
+                List.of(Map.of("SHM", "/dev/shm/parent")),
                 attendance,
                 none);
     }

@@ -16,9 +16,15 @@ public final class FilledVariables {
     private FilledVariables() {}
 
     public static String mark(Map<String, String> filled) {
-        List<String> entries = new ArrayList<>();
-        filled.forEach((name, value) -> entries.add(entry(name, value)));
-        return String.join(",", entries);
+        return extend("", filled);
+    }
+
+    static String extend(String mark, Map<String, String> filled) {
+        StringBuilder text = new StringBuilder(mark);
+        for (Map.Entry<String, String> variable : filled.entrySet()) {
+            text.append(text.isEmpty() ? "" : ",").append(entry(variable.getKey(), variable.getValue()));
+        }
+        return text.toString();
     }
 
     /** The marked variables that still have the values that they were given. */

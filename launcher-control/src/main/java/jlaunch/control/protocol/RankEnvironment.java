@@ -60,14 +60,24 @@ public record RankEnvironment(
     /** Adds the other layers to what an app has inherited. */
     public static Environment complete(Environment inherited, App app, Map<String, String> settings) {
         Map<String, String> variables = new LinkedHashMap<>(app.variables());
+        variables.put(FilledVariables.MARK, "");
+        fill(inherited, settings, variables);
+        return inherited.with(variables);
+    }
+
+    /** Puts the settings that are unset into a layer that is to lie over a {@linkplain #complete complete} environment. */
+    public static void fill(Environment under, Map<String, String> settings, Map<String, String> layer) {
         Map<String, String> filled = new LinkedHashMap<>();
         settings.forEach((name, value) -> {
-            if (!inherited.has(name) && variables.putIfAbsent(name, value) == null) {
+            if (!under.has(name) && layer.putIfAbsent(name, value) == null) {
                 filled.put(name, value);
             }
         });
-        variables.put(FilledVariables.MARK, FilledVariables.mark(filled));
-        return inherited.with(variables);
+        if (!filled.isEmpty()) {
+            String before = layer.getOrDefault(
+                    FilledVariables.MARK, under.get(FilledVariables.MARK).orElse(""));
+            layer.put(FilledVariables.MARK, FilledVariables.extend(before, filled));
+        }
     }
 
     /** Takes out what only holds on the caller's machine. */

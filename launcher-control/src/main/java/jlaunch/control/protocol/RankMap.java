@@ -7,6 +7,7 @@ import java.util.Optional;
 import jlaunch.api.HostSlots;
 import jlaunch.control.wire.Decoder;
 import jlaunch.control.wire.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /** Which node runs which rank. It is held as runs, so its size follows the nodes and not the ranks. */
 public final class RankMap {
@@ -117,6 +118,25 @@ public final class RankMap {
                 from.number(0, HostSlots.MAX_HOSTS),
                 from.number(1, HostSlots.MAX_HOSTS),
                 from.number(1, HostSlots.MAX_RANKS))));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof RankMap that) || !Arrays.equals(starts, that.starts)) {
+            return false;
+        }
+        for (int i = 0; i < blocks.size(); i++) { // A record's own comparison would have code generated for it.
+            if (blocks.get(i).firstNode != that.blocks.get(i).firstNode
+                    || blocks.get(i).each != that.blocks.get(i).each) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(starts);
     }
 
     /** Takes the ranks in order. */

@@ -43,7 +43,12 @@ class MessagesTest {
                 new Command.Setup(
                         3,
                         new NodeSetup(
-                                Map.of(), Map.of(), SHARE, new RankIdentity(Map.of("R", RankFact.NODE), "n", 80))),
+                                Map.of(),
+                                Map.of("K", "0f"),
+                                Map.of(),
+                                SHARE,
+                                new RankIdentity(Map.of("R", RankFact.NODE), "n", 80),
+                                "series")),
                 new Command.Count(SHARE, Map.of("A", "b")),
                 new Command.FindPort(),
                 new Command.Start(3, Worlds.of(Map.of("A", "\uDCFF"), true, 2, 1)),

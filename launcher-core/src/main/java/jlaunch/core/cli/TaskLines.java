@@ -1,9 +1,8 @@
 package jlaunch.core.cli;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.api.Words;
@@ -14,6 +13,7 @@ import jlaunch.core.cli.Options.Given;
 import jlaunch.core.map.MapRequest;
 import jlaunch.core.plan.LaunchRequest;
 import jlaunch.core.site.Site;
+import jlaunch.platform.io.Recent;
 
 /**
  * Reads the arguments of launches that share an allocation. The options of the whole run are their defaults. Lines that
@@ -23,9 +23,20 @@ public final class TaskLines {
     private static final int MOST_KNOWN = 16;
 
     /** What was made of a line that began with these words, which end in its program. */
-    private record Known(List<String> start, boolean hasInput, LaunchRequest request) {}
+    private record Known(List<String> start, boolean hasInput, LaunchRequest request) {
+        boolean begins(List<String> words, boolean withInput) {
+            return hasInput == withInput
+                    && start.size() <= words.size()
+                    && start.equals(words.subList(0, start.size()));
+        }
 
-    private final Deque<Known> known = new ArrayDeque<>();
+        LaunchRequest withArgumentsOf(List<String> words) {
+            List<String> arguments = List.copyOf(words.subList(start.size() - 1, words.size()));
+            return request.withApps(List.of(request.apps().getFirst().withArguments(arguments)), request.map());
+        }
+    }
+
+    private final Recent<Known> known = new Recent<>(MOST_KNOWN);
     private final List<String> defaults = new ArrayList<>();
     private final Environment standIns;
     private final Caller caller;
@@ -59,18 +70,9 @@ public final class TaskLines {
 
     private LaunchRequest read(List<String> words, boolean hasInput) {
         boolean oneProgram = !words.contains(":");
-        for (Known it : known) {
-            int length = it.start.size();
-            if (oneProgram
-                    && it.hasInput == hasInput
-                    && length <= words.size()
-                    && it.start.equals(words.subList(0, length))) {
-                App app = it.request
-                        .apps()
-                        .getFirst()
-                        .withArguments(List.copyOf(words.subList(length - 1, words.size())));
-                return it.request.withApps(List.of(app), it.request.map());
-            }
+        Optional<Known> alike = oneProgram ? known.find(it -> it.begins(words, hasInput)) : Optional.empty();
+        if (alike.isPresent()) {
+            return alike.get().withArgumentsOf(words);
         }
         List<String> all = new ArrayList<>(hasInput ? List.of() : List.of("-stdin", "none"));
         all.addAll(defaults);
@@ -82,10 +84,7 @@ public final class TaskLines {
                 && !line.global().has(Option.CONFIG_FILE)
                 && !line.global().has(Option.HOST_FILE)) {
             int length = words.size() - line.segments().getFirst().command().size() + 1;
-            known.addFirst(new Known(List.copyOf(words.subList(0, length)), hasInput, request));
-            if (known.size() > MOST_KNOWN) {
-                known.removeLast();
-            }
+            known.add(new Known(List.copyOf(words.subList(0, length)), hasInput, request));
         }
         return request;
     }

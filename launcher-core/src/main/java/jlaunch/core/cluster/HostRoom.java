@@ -60,8 +60,16 @@ final class HostRoom {
                 slots.set(at);
             }
         }
-        return new Reservation(
-                slots.stream().toArray(), slotCount, confined, gpus.stream().toArray(), demand.gpuCount);
+        return new Reservation(positions(slots), slotCount, confined, positions(gpus), demand.gpuCount);
+    }
+
+    private static int[] positions(BitSet set) {
+        int[] positions = new int[set.cardinality()];
+        for (int i = 0, at = -1; i < positions.length; i++) {
+            at = set.nextSetBit(at + 1);
+            positions[i] = at;
+        }
+        return positions;
     }
 
     /** Where the next free run starts that is in step with its length, and so splits no core; failing that, {@code from}. */

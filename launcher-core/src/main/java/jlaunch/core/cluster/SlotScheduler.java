@@ -18,6 +18,7 @@ import jlaunch.core.map.MapRequest;
 import jlaunch.core.map.Needs;
 import jlaunch.core.map.Pool;
 import jlaunch.core.map.ProcessMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives launches that run side by side slots and GPUs of their own, in the order of their arrival. Later ones may fill gaps while
@@ -37,7 +38,10 @@ public final class SlotScheduler implements Scheduler {
         KEPT
     }
 
-    private record Waiting(MapRequest request, ProcessMap alone, Predicate<String> allowed, Start start) {}
+    /** A request, with its map if it had the pool to itself, and the hosts that it may be moved to. */
+    private record Shape(MapRequest request, ProcessMap alone, Predicate<String> allowed) {}
+
+    private record Waiting(Shape shape, Start start) {}
 
     private final Pool pool;
     private final Policy policy;
@@ -47,6 +51,7 @@ public final class SlotScheduler implements Scheduler {
     private final BitSet hostsWithRoom = new BitSet();
     private final SequencedMap<Integer, Waiting> queue = new LinkedHashMap<>();
     private final Map<Integer, Map<String, Reservation>> held = new HashMap<>();
+    private @Nullable Shape last;
     private long overtaken;
     private boolean toldOfWait;
 
@@ -68,7 +73,7 @@ public final class SlotScheduler implements Scheduler {
         for (int node = 0; node < counts.length && policy == Policy.TASKS; node++) {
             String host = alone.hosts().get(node);
             if (counts[node] > room(host, request, true)
-                    && spread(waiting(request, alone, (_, _) -> {}), true).isEmpty()) {
+                    && spread(shape(request, alone), true).isEmpty()) {
                 throw LaunchException.input("the task can never fit: it needs "
                         + lack(request, alone.ranks().size(), host, counts[node]));
             }
@@ -87,8 +92,12 @@ public final class SlotScheduler implements Scheduler {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // Lines with the same options share their request for slots.
     public void submit(int job, MapRequest request, Start start) {
-        queue.put(job, waiting(request, check(request), start));
+        if (last == null || last.request != request) {
+            last = shape(request, check(request));
+        }
+        queue.put(job, new Waiting(last, start));
         if (queue.size() <= LOOK_AHEAD) {
             dispatch();
         }
@@ -115,7 +124,7 @@ public final class SlotScheduler implements Scheduler {
             return Optional.empty();
         }
         toldOfWait = true;
-        int ranks = waiting.alone.ranks().size();
+        int ranks = waiting.shape.alone.ranks().size();
         return Optional.of((policy == Policy.TASKS ? "a task" : "this launch") + " is waiting for slots for " + ranks
                 + (ranks == 1 ? " rank: " : " ranks: ")
                 + rooms.stream().mapToLong(HostRoom::freeSlots).sum() + " of " + pool.totalSlots() + " are free, with "
@@ -136,8 +145,8 @@ public final class SlotScheduler implements Scheduler {
         return true;
     }
 
-    private Waiting waiting(MapRequest request, ProcessMap alone, Start start) {
-        return new Waiting(request, alone, pool.candidates(request), start);
+    private Shape shape(MapRequest request, ProcessMap alone) {
+        return new Shape(request, alone, pool.candidates(request));
     }
 
     private void dispatch() {
@@ -148,12 +157,12 @@ public final class SlotScheduler implements Scheduler {
             Waiting waiting = entry.getValue();
             // What does not fit an idle pool needs a lost host, and is started only to hear so.
             Optional<ProcessMap> map =
-                    fit(waiting).or(() -> Optional.of(waiting.alone).filter(_ -> held.isEmpty()));
+                    fit(waiting.shape).or(() -> Optional.of(waiting.shape.alone).filter(_ -> held.isEmpty()));
             if (map.isPresent()) {
                 overtaken = first ? 0 : overtaken + map.get().ranks().size();
                 int job = entry.getKey();
                 entries.remove();
-                held.put(job, take(waiting.request, map.get()));
+                held.put(job, take(waiting.shape.request, map.get()));
                 waiting.start.run(map.get(), held.getOrDefault(job, Map.of()));
             } else if (hostsWithRoom.isEmpty()) {
                 return;
@@ -162,20 +171,21 @@ public final class SlotScheduler implements Scheduler {
         }
     }
 
-    private Optional<ProcessMap> fit(Waiting waiting) {
-        Optional<ProcessMap> alone = Optional.of(waiting.alone).filter(map -> fits(waiting.request, map, false));
-        return policy == Policy.KEPT
-                ? alone.or(() -> spread(waiting, false))
-                : spread(waiting, false).or(() -> alone);
+    private Optional<ProcessMap> fit(Shape shape) {
+        Optional<ProcessMap> spread = policy == Policy.TASKS ? spread(shape, false) : Optional.empty();
+        if (spread.isPresent() || fits(shape.request, shape.alone, false)) {
+            return spread.isPresent() ? spread : Optional.of(shape.alone);
+        }
+        return policy == Policy.KEPT ? spread(shape, false) : Optional.empty();
     }
 
     /** A map onto whichever hosts have room: one host if that will do. With {@code idle}, as if all slots were free. */
-    private Optional<ProcessMap> spread(Waiting waiting, boolean idle) {
-        MapRequest request = waiting.request;
-        int size = waiting.alone.ranks().size();
+    private Optional<ProcessMap> spread(Shape shape, boolean idle) {
+        MapRequest request = shape.request;
+        int size = shape.alone.ranks().size();
         Optional<PerObject> perObject = request.needs().perObject();
         int perNode = perObject
-                .map(rule -> pool.capacity().ranksOn(waiting.alone.hosts().getFirst(), rule))
+                .map(rule -> pool.capacity().ranksOn(shape.alone.hosts().getFirst(), rule))
                 .orElse(request.perNode());
         int least = Math.max(1, Math.min(size, perNode));
         int most = perNode > 0 ? perNode : request.byNode() ? 1 : size;
@@ -183,7 +193,7 @@ public final class SlotScheduler implements Scheduler {
         long offered = 0;
         for (int i = next(0, idle); i >= 0 && (offered < size || most >= size); i = next(i + 1, idle)) {
             int room = Math.min(room(hosts.get(i), request, idle), perObject.isPresent() ? most : Integer.MAX_VALUE);
-            if (room >= least && waiting.allowed.test(hosts.get(i))) {
+            if (room >= least && shape.allowed.test(hosts.get(i))) {
                 if (Math.min(room, most) >= size) {
                     offer = Map.of(hosts.get(i), room);
                     offered = size;
@@ -198,10 +208,12 @@ public final class SlotScheduler implements Scheduler {
         boolean enough = request.byNode()
                 ? offer.values().stream().mapToLong(room -> room).sum() >= size
                 : offered >= size;
-        return enough
-                ? Optional.of(pool.mapOnto(request, waiting.alone.programSizes(), offer))
-                        .filter(map -> fits(request, map, idle))
-                : Optional.empty();
+        if (!enough) {
+            return Optional.empty();
+        }
+        boolean asAlone = offer.size() == 1 && shape.alone.hosts().equals(List.copyOf(offer.keySet()));
+        ProcessMap map = asAlone ? shape.alone : pool.mapOnto(request, shape.alone.programSizes(), offer);
+        return fits(request, map, idle) ? Optional.of(map) : Optional.empty();
     }
 
     private int next(int from, boolean idle) {

@@ -23,6 +23,7 @@ import jlaunch.core.mode.Mode;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.Look;
 import jlaunch.core.plan.PlanText;
 import jlaunch.core.plan.Planner;
 
@@ -90,7 +91,7 @@ final class Explain implements Mode {
         try {
             map = grant.map();
             Planner.Wiring wiring = new Planner.Wiring(false, false, false);
-            plan = Optional.of(new Planner().plan(request, mpi, grant, 0, Optional.empty(), wiring));
+            plan = Optional.of(new Planner().plan(request, new Look(mpi), grant, 0, Optional.empty(), wiring));
             show(0);
         } catch (LaunchException e) {
             showWithoutNodes(e.reason(), e.category().exitStatus());

@@ -1,5 +1,6 @@
 package jlaunch.core.map;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import jlaunch.control.wire.Decoder;
@@ -92,10 +93,14 @@ public record MapRequest(List<Program> programs, List<HostEntry> hosts, Rules ru
 
     /** The hosts of the whole job, on which it may also spawn: those of its programs if each names its own. */
     public List<HostEntry> allHosts() {
-        boolean ownLists = hosts.isEmpty() && programs.stream().noneMatch(program -> program.hosts.isEmpty());
-        return ownLists
-                ? programs.stream().flatMap(program -> program.hosts.stream()).toList()
-                : hosts;
+        List<HostEntry> all = new ArrayList<>();
+        for (Program program : programs) {
+            if (program.hosts.isEmpty() || !hosts.isEmpty()) {
+                return hosts;
+            }
+            all.addAll(program.hosts);
+        }
+        return all;
     }
 
     public MapRequest withPrograms(List<Program> others, int before) {

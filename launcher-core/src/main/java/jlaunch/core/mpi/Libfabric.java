@@ -3,6 +3,7 @@ package jlaunch.core.mpi;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
 
@@ -88,22 +89,26 @@ final class Libfabric {
     }
 
     static void addJobKey(Set<Fabric> installed, String jobKey, Variables variables) {
-        String uuid = new StringBuilder(jobKey)
+        UnaryOperator<String> uuid = Libfabric::uuid;
+        if (installed.contains(Fabric.PSM)) {
+            variables.setKey("FI_PSM_UUID", jobKey, uuid, KEY_REASON);
+        }
+        if (installed.contains(Fabric.PSM2)) {
+            variables.setKey("FI_PSM2_UUID", jobKey, uuid, KEY_REASON);
+            variables.setKey("FI_OPX_UUID", jobKey, uuid, KEY_REASON);
+        }
+        if (installed.contains(Fabric.INFINIBAND) || installed.contains(Fabric.ROCE)) {
+            variables.setKey("FI_PSM3_UUID", jobKey, uuid, KEY_REASON);
+        }
+    }
+
+    private static String uuid(String jobKey) {
+        return new StringBuilder(jobKey)
                 .insert(20, '-')
                 .insert(16, '-')
                 .insert(12, '-')
                 .insert(8, '-')
                 .toString();
-        if (installed.contains(Fabric.PSM)) {
-            variables.set("FI_PSM_UUID", uuid, KEY_REASON);
-        }
-        if (installed.contains(Fabric.PSM2)) {
-            variables.set("FI_PSM2_UUID", uuid, KEY_REASON);
-            variables.set("FI_OPX_UUID", uuid, KEY_REASON);
-        }
-        if (installed.contains(Fabric.INFINIBAND) || installed.contains(Fabric.ROCE)) {
-            variables.set("FI_PSM3_UUID", uuid, KEY_REASON);
-        }
     }
 
     static NamedDevices namedDevices(Variables variables) {

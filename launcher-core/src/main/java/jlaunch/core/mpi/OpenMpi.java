@@ -295,8 +295,11 @@ final class OpenMpi extends MpiFamily {
     public void addJobKey(MpiLibrary mpi, Set<Fabric> installed, String jobKey, Variables variables) {
         super.addJobKey(mpi, installed, jobKey, variables);
         if (installed.contains(Fabric.PSM) || installed.contains(Fabric.PSM2)) {
-            String key = jobKey.substring(0, 16) + "-" + jobKey.substring(16);
-            variables.set(MCA + "orte_precondition_transports", key, Libfabric.KEY_REASON);
+            variables.setKey(
+                    MCA + "orte_precondition_transports",
+                    jobKey,
+                    key -> key.substring(0, 16) + "-" + key.substring(16),
+                    Libfabric.KEY_REASON);
         }
     }
 

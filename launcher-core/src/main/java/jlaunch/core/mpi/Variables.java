@@ -3,6 +3,7 @@ package jlaunch.core.mpi;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import jlaunch.api.Environment;
 import jlaunch.control.protocol.NodePath;
 import jlaunch.core.mpi.Installation.Parameter;
@@ -76,6 +77,13 @@ public final class Variables {
     public void set(String name, NodePath path, String reason) {
         if (!isGiven(name)) {
             added.putIfAbsent(name, new Setting(name, path, reason));
+        }
+    }
+
+    /** Likewise, to some form of the job's key. */
+    void setKey(String name, String jobKey, UnaryOperator<String> form, String reason) {
+        if (!isGiven(name)) {
+            added.putIfAbsent(name, new Setting(name, form.apply(jobKey), reason, Optional.empty(), Optional.of(form)));
         }
     }
 

@@ -1,7 +1,5 @@
 package jlaunch.core.plan;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,22 +10,23 @@ import jlaunch.control.protocol.App;
 import jlaunch.core.mpi.FilesSeen;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.platform.io.EventLoop;
+import jlaunch.platform.io.Recent;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a program and its libraries once for all the launches that run it alike. Before each, it checks that the program
  * is still found in the same place and that none of those files has changed. Launches of one program that were queued
- * together, and start in a row within a few milliseconds, share that check.
+ * together, and start in a row within a twentieth of a second, share that check.
  */
 public final class KnownPrograms implements Programs {
     private static final int MOST_KNOWN = 32;
-    private static final long SHARED_CHECK_NANOS = 10_000_000;
+    private static final long SHARED_CHECK_NANOS = 50_000_000;
 
     /** @param paths where the request's programs were found */
-    private record Known(LaunchRequest request, List<String> paths, MpiLibrary mpi, FilesSeen files, boolean lasts) {}
+    private record Known(LaunchRequest request, List<String> paths, Look look, FilesSeen files, boolean lasts) {}
 
     private final EventLoop loop;
-    private final Deque<Known> known = new ArrayDeque<>();
+    private final Recent<Known> known = new Recent<>(MOST_KNOWN);
     private @Nullable Known last;
     private long lastCheckedNanos;
     private long checks;
@@ -37,8 +36,7 @@ public final class KnownPrograms implements Programs {
     }
 
     @Override
-    public void detect(
-            LaunchRequest request, long askedNanos, Consumer<MpiLibrary> found, Consumer<LaunchException> failed) {
+    public void detect(LaunchRequest request, long askedNanos, Consumer<Look> found, Consumer<LaunchException> failed) {
         long now = loop.nanoTime();
         Known previous = last;
         if (previous != null && !areAlike(previous.request, request)) {
@@ -46,11 +44,10 @@ public final class KnownPrograms implements Programs {
         } else if (previous != null
                 && lastCheckedNanos - askedNanos > 0
                 && now - lastCheckedNanos < SHARED_CHECK_NANOS) {
-            found.accept(previous.mpi);
+            found.accept(previous.look);
             return;
         }
-        Optional<Known> before =
-                known.stream().filter(it -> areAlike(it.request, request)).findFirst();
+        Optional<Known> before = known.find(it -> areAlike(it.request, request));
         long check = ++checks;
         long wallMillis = loop.wallMillis();
         loop.offload(
@@ -61,7 +58,7 @@ public final class KnownPrograms implements Programs {
                         last = current;
                         lastCheckedNanos = now;
                     }
-                    found.accept(current.mpi);
+                    found.accept(current.look);
                 },
                 failed);
     }
@@ -73,20 +70,17 @@ public final class KnownPrograms implements Programs {
         if (before.isPresent()
                 && before.get().paths.equals(paths)
                 && before.get().files.areUnchanged()) {
-            return before.get();
+            return new Known(request, paths, before.get().look.again(), before.get().files, true);
         }
         FilesSeen files = new FilesSeen();
         MpiLibrary mpi = files.during(() -> Planner.detect(request));
-        return new Known(request, paths, mpi, files, files.areReliable(wallMillis));
+        return new Known(request, paths, new Look(mpi), files, files.areReliable(wallMillis));
     }
 
     private void remember(Known current) {
-        known.removeIf(it -> areAlike(it.request, current.request));
+        known.forget(it -> areAlike(it.request, current.request));
         if (current.lasts) {
-            known.addFirst(current);
-        }
-        if (known.size() > MOST_KNOWN) {
-            known.removeLast();
+            known.add(current);
         }
     }
 

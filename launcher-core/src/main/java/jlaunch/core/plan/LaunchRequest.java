@@ -87,6 +87,12 @@ public record LaunchRequest(
         return new LaunchRequest(caller, numbered, map, binding, universe, stdinRank, itsOutput, tuning, supervision);
     }
 
+    /** Whether both come from one reading of their options, as tasks do whose lines differ only in their arguments. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean sharesOptionsWith(LaunchRequest other) {
+        return caller == other.caller && map == other.map && binding == other.binding && tuning == other.tuning;
+    }
+
     public LaunchRequest withApps(List<App> others, MapRequest theirMap) {
         return new LaunchRequest(caller, others, theirMap, binding, universe, stdinRank, output, tuning, supervision);
     }

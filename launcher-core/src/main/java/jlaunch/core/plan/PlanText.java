@@ -57,7 +57,7 @@ public final class PlanText {
         List<String> hosts = plan.world().hosts();
         Map<List<String>, List<String>> where = new LinkedHashMap<>();
         for (int node = 0; node < hosts.size(); node++) {
-            for (Setting setting : plan.settings().on(node)) {
+            for (Setting setting : plan.settingsOn(node)) {
                 where.computeIfAbsent(
                                 List.of(setting.name(), setting.value(), setting.reason()), _ -> new ArrayList<>())
                         .add(hosts.get(node));

@@ -78,11 +78,13 @@ public final class Planner {
     }
 
     public LaunchPlan plan(
-            LaunchRequest request, MpiLibrary mpi, Grant grant, int number, Optional<Origin> origin, Wiring wiring) {
+            LaunchRequest request, Look look, Grant grant, int number, Optional<Origin> origin, Wiring wiring) {
+        MpiLibrary mpi = look.mpi;
+        String name = "jlaunch-" + jobKey.substring(0, 12) + "-" + number;
         Environment user = variablesOf(request, request.apps().getFirst());
-        Settings settings = new Settings(user, mpi);
         SettingSource.Facts facts = new SettingSource.Facts(request, grant, mpi, user, jobKey);
-        SOURCES.forEach(source -> source.addTo(settings, facts));
+        Optional<KnownSettings.Known> known = look.settings.find(facts);
+        Settings settings = known.isPresent() ? known.get().settings : decide(facts, look);
 
         List<App> apps = new ArrayList<>();
         for (App app : request.apps()) {
@@ -96,7 +98,7 @@ public final class Planner {
                 .ifPresent(mapping -> preset.put("PMI_process_mapping", mapping));
         WorldSpec world = new WorldSpec(
                 number,
-                "jlaunch-" + jobKey.substring(0, 12) + "-" + number,
+                name,
                 grant.members().stream().map(Grant.Member::number).toList(),
                 grant.map().hosts(),
                 grant.map().ranks(),
@@ -111,7 +113,20 @@ public final class Planner {
                 pmix(request, mpi, user),
                 streams(request, mpi, grant, number, wiring));
         ranksPlanned += world.map().size();
-        return new LaunchPlan(world, grant, mpi, settings);
+        return new LaunchPlan(
+                world,
+                grant,
+                mpi,
+                settings,
+                jobKey,
+                known.isPresent() ? known.get().seriesOf(name, look) : "");
+    }
+
+    private static Settings decide(SettingSource.Facts facts, Look look) {
+        Settings settings = new Settings(facts.user(), facts.mpi());
+        SOURCES.forEach(source -> source.addTo(settings, facts));
+        look.settings.add(facts, look, settings);
+        return settings;
     }
 
     /**

@@ -4,7 +4,8 @@ import jlaunch.api.Environment;
 import jlaunch.core.cluster.Grant;
 import jlaunch.core.mpi.MpiLibrary;
 
-/** One reason for jlaunch to set variables. A pure function, so that {@code --explain} shows what a run would do. */
+/** One reason for jlaunch to set variables. A pure function, so that {@code --explain} shows what a run would do, and
+ * {@link KnownSettings} can give a like launch the same. */
 public interface SettingSource {
     /**
      * What a source may go by.

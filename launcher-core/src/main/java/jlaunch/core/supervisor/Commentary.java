@@ -1,6 +1,7 @@
 package jlaunch.core.supervisor;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +47,10 @@ final class Commentary {
         boolean first = plan.world().number() == 0;
         if (first) {
             plan.settings().warnings().forEach(say);
-            Grant.Member slowest = plan.grant().members().stream()
-                    .max((one, other) -> one.readyMillis() - other.readyMillis())
-                    .orElseThrow();
+        }
+        if (first && asked.timing()) {
+            Grant.Member slowest =
+                    Collections.max(plan.grant().members(), (one, other) -> one.readyMillis() - other.readyMillis());
             endPhase("proxies and plan", " (slowest: " + slowest.host() + ", " + slowest.readyMillis() + " ms)");
         }
         nodesStarting += plan.world().nodes().size();

@@ -67,7 +67,7 @@ final class World {
 
     /** Tells the nodes that have only one of two running worlds about the other, if they may speak PMIx. */
     void meet(World other, int job, Nodes cluster) {
-        if (spec.pmix().offered() && other.spec.pmix().offered() && other.runningNodes() > 0) {
+        if (other != this && spec.pmix().offered() && other.spec.pmix().offered() && other.runningNodes() > 0) {
             introduceTo(other, job, cluster);
             other.introduceTo(this, job, cluster);
         }

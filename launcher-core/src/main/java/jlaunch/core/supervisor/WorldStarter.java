@@ -12,9 +12,9 @@ import jlaunch.control.protocol.Call;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.core.cluster.Cluster;
 import jlaunch.core.cluster.Grant;
-import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.core.plan.LaunchPlan;
 import jlaunch.core.plan.LaunchRequest;
+import jlaunch.core.plan.Look;
 import jlaunch.core.plan.Planner;
 import jlaunch.platform.linux.Fd;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +87,7 @@ final class WorldStarter {
         private final long askedNanos = job.session.loop().nanoTime();
         private final Consumer<World> started;
         private @Nullable Grant grant;
-        private @Nullable MpiLibrary mpi;
+        private @Nullable Look look;
         private int stdin = NO_STDIN;
         private boolean admitted;
 
@@ -129,13 +129,13 @@ final class WorldStarter {
             job.session.programs().detect(request, askedNanos, this::detected, this::refused);
         }
 
-        private void detected(MpiLibrary library) {
-            mpi = library;
+        private void detected(Look found) {
+            look = found;
             proceed();
         }
 
         private void proceed() {
-            if (!admitted || mpi == null || opening || !isWanted()) {
+            if (!admitted || look == null || opening || !isWanted()) {
                 return;
             }
             try {
@@ -184,7 +184,7 @@ final class WorldStarter {
             boolean lendable = request.stdinRank() >= 0 && !Fd.isBackgroundTerminal(stdin);
             return planner.plan(
                     request,
-                    Objects.requireNonNull(mpi),
+                    Objects.requireNonNull(look),
                     grant,
                     job.worlds.count(),
                     spawn.map(call -> new Planner.Origin(

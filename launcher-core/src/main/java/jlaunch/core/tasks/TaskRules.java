@@ -3,6 +3,7 @@ package jlaunch.core.tasks;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import jlaunch.api.LaunchException;
@@ -101,19 +102,23 @@ record TaskRules(
                 opened ? OutputRequest.Existing.APPEND : OutputRequest.Existing.SET_ASIDE,
                 asked.makesFolders(),
                 asked.copies());
-        List<App> apps = request.apps().stream()
-                .map(app -> app.inDirectory(numbered(app.directory(), task)))
-                .toList();
+        List<App> apps = new ArrayList<>();
+        for (App app : request.apps()) {
+            apps.add(app.inDirectory(numbered(app.directory(), task)));
+        }
         return request.withApps(apps, request.map()).forTask(number, output);
     }
 
     /** The working directories that have the task's number in them. */
     static List<String> ownDirectories(Task task) {
-        return task.request().apps().stream()
-                .filter(app -> app.directory().contains("%n")
-                        && !numbered(app.directory(), task).equals(app.directory()))
-                .map(app -> numbered(app.directory(), task))
-                .toList();
+        List<String> directories = new ArrayList<>();
+        for (App app : task.request().apps()) {
+            String own = numbered(app.directory(), task);
+            if (!own.equals(app.directory())) {
+                directories.add(own);
+            }
+        }
+        return directories;
     }
 
     /** The path of the task's stdin. */
@@ -126,6 +131,9 @@ record TaskRules(
 
     /** Fills in {@code %n}, but not in the caller's own directory, which the user did not type. */
     private static String numbered(String path, Task task) {
+        if (!path.contains("%n")) {
+            return path;
+        }
         String here = task.request().caller().directory();
         int typed = path.equals(here) || path.startsWith(here + "/") ? here.length() : 0;
         return path.indexOf("%n", typed) < 0

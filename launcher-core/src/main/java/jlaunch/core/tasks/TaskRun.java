@@ -25,6 +25,9 @@ final class TaskRun {
     /** Tasks submitted beyond the slots, so that there is always one to fill a gap. */
     private static final int BACKLOG = 64;
 
+    /** Tasks are submitted so many at a time, which costs less than half as much as one by one. */
+    private static final int REFILL = 32;
+
     /** No more tasks are read while those that wait have this much text. */
     private static final int MOST_WAITING_TEXT = 1 << 20;
 
@@ -159,8 +162,10 @@ final class TaskRun {
 
     /** Submits tasks for as long as there is room, and ends the run after the last. */
     private void fill() {
+        int enough = ports.pool.totalSlots() + BACKLOG;
+        int most = attempts.size() < enough ? enough + REFILL : 0;
         while (phase == Phase.RUNNING
-                && attempts.size() < ports.pool.totalSlots() + BACKLOG
+                && attempts.size() < most
                 && waitingText < MOST_WAITING_TEXT
                 && backlog.hasNext()) {
             admit(backlog.next());

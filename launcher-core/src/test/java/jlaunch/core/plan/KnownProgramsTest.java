@@ -61,7 +61,7 @@ class KnownProgramsTest {
         assertThat(checksFor("app", time.nanoTime())).isEqualTo(1);
         assertThat(checksFor("make", 0)).isEqualTo(1);
         assertThat(checksFor("app", 0)).isEqualTo(1);
-        time.pass(10);
+        time.pass(50);
         assertThat(checksFor("app", 0)).isEqualTo(1);
         assertThat(found).hasSize(6);
     }
@@ -79,7 +79,7 @@ class KnownProgramsTest {
     }
 
     private void ask(LaunchRequest request, long askedNanos) {
-        programs.detect(request, askedNanos, found::add, error -> {
+        programs.detect(request, askedNanos, look -> found.add(look.mpi), error -> {
             throw error;
         });
     }

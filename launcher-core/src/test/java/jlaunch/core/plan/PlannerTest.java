@@ -6,6 +6,7 @@ import static jlaunch.core.fabric.Cluster.adapter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +55,9 @@ class PlannerTest {
     private Optional<TaskShape> job = Optional.empty();
     private boolean gpu;
     private int cpus = 2;
+    private int port;
+    private Reservation reservation = Reservation.NONE;
+    private final Map<NodeReport, NodeReport> reports = new HashMap<>();
 
     private static FabricReport report(Cluster cluster, FabricReport.Adapter... adapters) {
         return cluster.nodes("n", adapters).request().nodes().getFirst().report();
@@ -84,7 +88,11 @@ class PlannerTest {
     }
 
     private LaunchPlan plan(LaunchRequest request, FabricReport... nodes) {
-        NodeShare share = new NodeShare(Reservation.NONE, List.of(), List.of(), job.orElse(TaskShape.PLAIN));
+        return plan(request, new Look(mpi), nodes);
+    }
+
+    private LaunchPlan plan(LaunchRequest request, Look look, FabricReport... nodes) {
+        NodeShare share = new NodeShare(reservation, List.of(), List.of(), job.orElse(TaskShape.PLAIN));
         RankMap.Builder ranks = new RankMap.Builder();
         List<Grant.Member> members = new ArrayList<>();
         for (FabricReport fabric : nodes) {
@@ -93,7 +101,7 @@ class PlannerTest {
             members.add(new Grant.Member(
                     members.size(),
                     host,
-                    new NodeReport(host, host, cpus, gpu, fabric),
+                    reported(new NodeReport(host, host, cpus, gpu, fabric)),
                     share,
                     false,
                     0,
@@ -109,10 +117,75 @@ class PlannerTest {
                 "fork",
                 job.isPresent(),
                 List.of(),
-                RankIdentity.NONE,
+                new RankIdentity(Map.of(), "n0", port),
                 2 * nodes.length,
                 nodes.length);
-        return new Planner().plan(request, mpi, grant, 0, Optional.empty(), new Planner.Wiring(false, false, false));
+        return new Planner().plan(request, look, grant, 0, Optional.empty(), new Planner.Wiring(false, false, false));
+    }
+
+    /** A node has one report for as long as nothing changes. */
+    private NodeReport reported(NodeReport report) {
+        return reports.computeIfAbsent(report, _ -> report);
+    }
+
+    private LaunchPlan task(LaunchRequest line, Look look, int... slots) {
+        reservation = new Reservation(slots, 8, true, new int[0], 0);
+        return plan(line.forTask(Integer.toString(slots[0]), line.output()), look, MELLANOX);
+    }
+
+    @Test
+    void likeTasksShareTheirSettingsAndAreASeriesUntilTheirProgramIsLookedAtAgain() {
+        LaunchRequest line = Typed.request("app");
+        Look look = new Look(mpi);
+        LaunchPlan first = task(line, look, 0, 1);
+        LaunchPlan second = task(line, look, 2, 3);
+        LaunchPlan third = task(line, look, 4, 5);
+        LaunchPlan later = task(line, look.again(), 0, 1);
+
+        assertThat(List.of(second, third, later))
+                .allMatch(plan -> plan.settings().equals(first.settings()));
+        assertThat(first.series()).isEmpty();
+        assertThat(second.series()).isNotEmpty().isEqualTo(third.series());
+        assertThat(later.series()).isNotEmpty().isNotEqualTo(third.series());
+        assertThat(third.world().name()).isNotEqualTo(second.world().name());
+        assertThat(third.setup(0).share().slots()).containsExactly(4, 5);
+    }
+
+    @Test
+    void otherOptionsMoreSlotsAndOtherNodesGetSettingsOfTheirOwn() {
+        job = Optional.of(TaskShape.PLAIN.withCpus(16));
+        cpus = 32;
+        LaunchRequest line = Typed.request("app");
+        Look look = new Look(mpi);
+
+        assertThat(task(line, look, 0, 1).setup(0).settings()).containsEntry("OMP_NUM_THREADS", "2");
+        assertThat(task(line, look, 0, 1, 2, 3).setup(0).settings()).containsEntry("OMP_NUM_THREADS", "4");
+        cpus = 16;
+        assertThat(task(line, look, 0, 1, 2, 3).setup(0).settings()).doesNotContainKey("OMP_NUM_THREADS");
+        assertThat(task(Typed.request("--cpus-per-rank 3 app"), look, 0, 1, 2, 3)
+                        .setup(0)
+                        .settings())
+                .containsEntry("OMP_NUM_THREADS", "3");
+        assertThat(plan(line, look, MELLANOX).series()).isEmpty();
+        assertThat(plan(line, look, MELLANOX, MELLANOX).series()).isEmpty();
+    }
+
+    @Test
+    void noTwoLaunchesShareAKeyOrAPort() {
+        LaunchRequest line = Typed.request("app");
+        Look look = new Look(mpi);
+        String key = "OMPI_MCA_orte_precondition_transports";
+        LaunchPlan first = plan(line, look, OMNI_PATH);
+        LaunchPlan second = plan(line, look, OMNI_PATH);
+        assertThat(second.settings()).isSameAs(first.settings());
+        assertThat(second.setup(0).settings()).doesNotContainKey(key);
+        assertThat(second.setup(0).keys().get(key))
+                .matches("\\p{XDigit}{16}-\\p{XDigit}{16}")
+                .isNotEqualTo(first.setup(0).keys().get(key));
+
+        for (port = 1; port < 3; port++) {
+            assertThat(task(line, look, 0).setup(0).settings()).containsEntry("MASTER_PORT", Integer.toString(port));
+        }
     }
 
     @ParameterizedTest

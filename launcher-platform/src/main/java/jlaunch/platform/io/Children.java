@@ -52,7 +52,7 @@ public final class Children {
     private static final int MOST_FOLLOWED = 16;
 
     /** The wait for any child sees the end of a followed one too, and leaves that to its thread for so long. */
-    private static final long STEP_ASIDE_NANOS = 2_000_000;
+    private static final long STEP_ASIDE_NANOS = 4_000_000;
 
     private final EventLoop loop;
     private final boolean ownsProcess;

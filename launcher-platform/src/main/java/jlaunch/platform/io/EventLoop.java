@@ -121,7 +121,7 @@ public final class EventLoop implements AutoCloseable {
         return watch;
     }
 
-    /** Sets the one task that runs on every turn. */
+    /** Sets the one task that runs on every turn of the loop's own thread. */
     public void onEveryTurn(Runnable task) {
         beforeSleep = task;
     }
@@ -132,6 +132,7 @@ public final class EventLoop implements AutoCloseable {
         try {
             while (!stopped) {
                 runTasks();
+                beforeSleep.run();
                 serve(stopped ? 0 : sleep());
             }
             stopped = false;
@@ -205,7 +206,6 @@ public final class EventLoop implements AutoCloseable {
         for (Runnable task; count < TASKS_BETWEEN_POLLS && !stopped && (task = tasks.poll()) != null; count++) {
             task.run();
         }
-        beforeSleep.run();
         return count < TASKS_BETWEEN_POLLS;
     }
 

@@ -1,6 +1,5 @@
 package jlaunch.platform.linux;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.Supplier;
 
@@ -23,7 +22,7 @@ public final class Affinity {
     public static <T> T beside(int pid, Supplier<T> wait) {
         byte[] own = mask(0);
         byte[] theirs = mask(pid);
-        boolean moved = theirs.length > 0 && !Arrays.equals(own, theirs) && set(theirs);
+        boolean moved = theirs.length > 0 && !BitSet.valueOf(theirs).get(Libc.sched_getcpu.call()) && set(theirs);
         try {
             return wait.get();
         } finally {

@@ -64,6 +64,7 @@ enum Libc {
     read,
     readlink,
     recvmsg,
+    sched_getcpu,
     sched_setaffinity,
     sendmsg,
     setcontext,

@@ -21,8 +21,16 @@ final class Prelude {
     private static final int SIG_SETMASK = 2;
     private static final int LAST_SIGNAL = 64;
 
-    /** Those below are glibc's own, which it takes when it first needs them. */
-    private static final int FIRST_REAL_TIME_SIGNAL = 34;
+    /** Those that jlaunch may yet trap, and the two that glibc takes when it first needs them. */
+    private static final long TAKEN_LATER = bit(Signals.HUP)
+            | bit(Signals.INT)
+            | bit(Signals.QUIT)
+            | bit(Signals.TERM)
+            | bit(Signals.USR1)
+            | bit(Signals.USR2)
+            | bit(Signals.TSTP)
+            | bit(32)
+            | bit(33);
 
     private static final int NAME_MAX = 255;
 
@@ -33,6 +41,10 @@ final class Prelude {
     private static final int STACK_SIZE = 32;
     private static final int MASK = Native.X86_64 ? 296 : 40;
     private static final int STACK_BYTES = 1024;
+
+    /** What {@code makecontext} puts on a stack lies within so much of its top. */
+    private static final int STACK_TOP_BYTES = 64;
+
     private static final int STEP_SIZE = CONTEXT_SIZE + STACK_BYTES;
     private static final int STEPS_PER_BLOCK = 80;
 
@@ -68,12 +80,13 @@ final class Prelude {
         fixedSteps = blocks.getFirst().get(0, steps * STEP_SIZE);
     }
 
-    /** The real-time signals that are at their default. The JVM has taken its own by now, and jlaunch takes none. */
+    /** The signals that are at their default, and stay there. The JVM has taken its own by now. */
     private static long untouchedSignals() {
         NativeBuffer action = NativeBuffer.scratch(32);
         long signals = 0;
-        for (int signal = FIRST_REAL_TIME_SIGNAL; signal <= LAST_SIGNAL; signal++) {
-            boolean known = Libc.syscall.call(SYS_RT_SIGACTION, signal, 0, action.address(), Long.BYTES) == 0;
+        for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
+            boolean known = (TAKEN_LATER & bit(signal)) == 0
+                    && Libc.syscall.call(SYS_RT_SIGACTION, signal, 0, action.address(), Long.BYTES) == 0;
             signals |= known && action.bytes().getLong(0) == 0 ? bit(signal) : 0;
         }
         return signals;
@@ -82,7 +95,12 @@ final class Prelude {
     /** This thread's prelude, which so far only sets every signal to its default. */
     static Prelude begin() {
         Prelude prelude = OF_THREAD.get();
-        prelude.blocks.getFirst().bytes().put(0, prelude.fixedSteps); // The last child used up their stacks.
+        for (int end = STEP_SIZE;
+                end <= prelude.fixedSteps.length;
+                end += STEP_SIZE) { // The last child used their stacks.
+            int top = end - STACK_TOP_BYTES;
+            prelude.blocks.getFirst().bytes().put(top, prelude.fixedSteps, top, STACK_TOP_BYTES);
+        }
         prelude.steps = prelude.fixedSteps.length / STEP_SIZE;
         prelude.dataUsed = 0;
         prelude.outgrown.clear();
@@ -168,14 +186,17 @@ final class Prelude {
             size += string.length + 1;
         }
         int start = reserve(size);
-        int pointer = start;
-        int text = start + table;
-        for (byte[] string : strings) {
-            data.bytes().putLong(pointer, data.address() + text);
-            pointer += Long.BYTES;
-            text = data.putString(text, string);
+        // Put together on the heap: each copy into native memory costs more than that of a short string is worth.
+        long[] pointers = new long[strings.size() + 1];
+        byte[] text = new byte[size - table];
+        int used = 0;
+        for (int i = 0; i < strings.size(); i++) {
+            byte[] string = strings.get(i);
+            pointers[i] = data.address() + start + table + used;
+            System.arraycopy(string, 0, text, used, string.length);
+            used += string.length + 1;
         }
-        data.bytes().putLong(pointer, 0);
+        data.bytes().put(start + table, text).asLongBuffer().put(start / Long.BYTES, pointers);
         return data.address() + start;
     }
 

@@ -150,7 +150,15 @@ public final class Spawn {
         place(prelude);
         prelude.ignore(leftIgnored);
         Fd.hideAllFrom(prelude);
-        descriptors.forEach((target, source) -> prelude.add(Libc.dup2, outOfTheWay(source, copies), target));
+        BitSet overwritten = new BitSet();
+        for (Map.Entry<Integer, Integer> given : descriptors.entrySet()) {
+            int source = given.getValue();
+            overwritten.set(given.getKey());
+            prelude.add(
+                    Libc.dup2,
+                    source >= 0 && overwritten.get(source) ? outOfTheWay(source, copies) : source,
+                    given.getKey());
+        }
         if (umask >= 0) {
             prelude.add(Libc.umask, umask);
         }
@@ -205,7 +213,7 @@ public final class Spawn {
         return Arrays.copyOf(bits.toByteArray(), Long.BYTES * Math.ceilDiv(bits.length(), Long.SIZE));
     }
 
-    /** The descriptor, or a copy of it if giving the child another could overwrite it first. */
+    /** A copy of the descriptor, under a number that the child is not given. */
     private int outOfTheWay(int source, List<Integer> copies) {
         int from = source;
         while (descriptors.containsKey(from)) {

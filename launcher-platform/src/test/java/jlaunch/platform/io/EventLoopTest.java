@@ -99,6 +99,24 @@ class EventLoopTest {
     }
 
     @Test
+    void aDescriptorThatIsWatchedLaterIsNotReportedUntilThen() {
+        Fd.Pair pipe = Fd.pipeFromChild();
+        Fd.close(pipe.theirs());
+        EventLoop.Watch watch = loop.watchLater(pipe.ours(), () -> {
+            seen.add("ready");
+            loop.stop();
+        });
+        watch.want(true, false);
+        loop.after(5, () -> {
+            seen.add("begun");
+            watch.begin();
+        });
+        loop.run();
+        watch.close();
+        assertThat(seen).containsExactly("begun", "ready");
+    }
+
+    @Test
     void aConnectionDeliversMoreThanItsSocketHoldsAndThenItsEnd() {
         byte[] sent = new byte[3 << 20];
         new Random(1).nextBytes(sent);

@@ -120,6 +120,23 @@ class SpawnTest {
     }
 
     @Test
+    void descriptorsMayChangePlaces(@TempDir Path top) {
+        int first = Fd.open(top + "/first", Fd.O_WRONLY | Fd.O_CREAT);
+        int second = Fd.open(top + "/second", Fd.O_WRONLY | Fd.O_CREAT);
+        int third = Fd.open(top + "/third", Fd.O_WRONLY | Fd.O_CREAT);
+        Spawn spawn = new Spawn(Spawn.encode(PATH));
+        spawn.give(first, second);
+        spawn.give(second, first);
+        spawn.give(third, third);
+        run(spawn, "for fd in %d %d %d; do echo $fd >/dev/fd/$fd; done".formatted(first, second, third));
+        List.of(first, second, third).forEach(Fd::close);
+
+        assertThat(top.resolve("first")).hasContent(Integer.toString(second));
+        assertThat(top.resolve("second")).hasContent(Integer.toString(first));
+        assertThat(top.resolve("third")).hasContent(Integer.toString(third));
+    }
+
+    @Test
     void manyArgumentsAndDescriptorsArrive(@TempDir Path top) {
         Spawn spawn = new Spawn(Spawn.encode(PATH));
         spawn.directory(top.toString());
