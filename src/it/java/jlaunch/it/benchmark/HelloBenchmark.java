@@ -23,7 +23,11 @@ class HelloBenchmark {
             adapter n1 mlx5_0 MT4119 16.35 '4: ACTIVE'
             """;
 
-    /** All in one race: a launch without the keeper's variables is a cold one. */
+    /** Has a launch with {@code --usage=json} say that it took as long as its longest rank. */
+    private static final String LONGEST_RANK = """
+             2>usage >ranks && tr -d ' \\n' <usage | sed 's/.*"rank_wall_seconds"//; s/}.*//; s/.*"most"://' |
+            awk '{ print "took", int($1 * 1e6) }' | cat - ranks""";
+
     @Test
     void hello() {
         table(
@@ -35,29 +39,22 @@ class HelloBenchmark {
                 "With another library",
                 "Cold, RDMA node's settings",
                 "Own launcher, same settings",
-                "Cold against that",
-                "Inside `--keep`",
-                "Against that");
+                "Cold against that");
         List<double[]> gains = new ArrayList<>();
         for (MpiLibrary library : MpiLibrary.values()) {
             for (int ranks : new int[] {2, 16}) {
                 String job = job(library, ranks);
-                String peer = library.launcher() + (library.isOpenMpi() ? " --oversubscribe" : "") + job;
-                String cold = "JLAUNCH_KEPT= JLAUNCH_KEPT_DESK= ";
                 List<Times> times = Race.run(
-                        KEPT,
+                        new LocalShell(),
                         ADAPTER + sameSettings(library, ranks),
                         ranks == 2 ? 5 : 3,
                         worldOf(ranks),
-                        peer,
-                        cold + "jlaunch" + job,
-                        cold + "JLAUNCH_SYSROOT=$PWD/trees/n1 jlaunch" + job,
-                        "env $SETTINGS " + peer,
+                        peer(library) + job,
                         "jlaunch" + job,
-                        cold + "jlaunch -genv LD_PRELOAD libm.so.6" + job);
-                double[] gain = {
-                    gain(times, 1, 0), gain(times, 2, 0), gain(times, 1, 3), gain(times, 4, 3), gain(times, 5, 0)
-                };
+                        "JLAUNCH_SYSROOT=$PWD/trees/n1 jlaunch" + job,
+                        "env $SETTINGS " + peer(library) + job,
+                        "jlaunch -genv LD_PRELOAD libm.so.6" + job);
+                double[] gain = {gain(times, 1, 0), gain(times, 2, 0), gain(times, 1, 3), gain(times, 4, 0)};
                 gains.add(gain);
                 row(
                         library,
@@ -65,26 +62,61 @@ class HelloBenchmark {
                         times.get(0).show(),
                         times.get(1).show(),
                         ratio(gain[0]),
-                        ratio(gain[4]),
+                        ratio(gain[3]),
                         ratio(gain[1]),
                         times.get(3).show(),
-                        ratio(gain[2]),
-                        times.get(4).show(),
-                        ratio(gain[3]));
+                        ratio(gain[2]));
             }
         }
-        row(
-                "Geometric mean",
-                "",
-                "",
-                "",
-                mean(gains, 0),
-                mean(gains, 4),
-                mean(gains, 1),
-                "",
-                mean(gains, 2),
-                "",
-                mean(gains, 3));
+        row("Geometric mean", "", "", "", mean(gains, 0), mean(gains, 3), mean(gains, 1), "", mean(gains, 2));
+    }
+
+    /** The longest life of a rank is what a launcher would take that took no time itself. */
+    @Test
+    void insideKeep() {
+        table(
+                "Library",
+                "Ranks",
+                "Own launcher, same settings",
+                "A new keeper",
+                "Ratio",
+                "After 20 launches",
+                "Ratio",
+                "The ranks alone",
+                "Ratio");
+        List<double[]> gains = new ArrayList<>();
+        for (MpiLibrary library : MpiLibrary.values()) {
+            for (int ranks : new int[] {2, 16}) {
+                String job = job(library, ranks);
+                String peer = "env $SETTINGS " + peer(library) + job;
+                String setUp = sameSettings(library, ranks);
+                String warm =
+                        "for _ in {1..20}; do jlaunch --usage=json" + job(library, 2) + " &>/dev/null; done; sleep 1\n";
+                int rounds = ranks == 2 ? 7 : 3;
+                List<Times> first = Race.run(KEPT, setUp, rounds, worldOf(ranks), peer, "jlaunch" + job);
+                List<Times> later = Race.run(
+                        KEPT,
+                        setUp + warm,
+                        rounds,
+                        worldOf(ranks),
+                        peer,
+                        "jlaunch" + job,
+                        "jlaunch --usage=json" + job + LONGEST_RANK);
+                double[] gain = {gain(first, 1, 0), gain(later, 1, 0), gain(later, 2, 0)};
+                gains.add(gain);
+                row(
+                        library,
+                        ranks,
+                        later.get(0).show(),
+                        first.get(1).show(),
+                        ratio(gain[0]),
+                        later.get(1).show(),
+                        ratio(gain[1]),
+                        later.get(2).show(),
+                        ratio(gain[2]));
+            }
+        }
+        row("Geometric mean", "", "", "", mean(gains, 0), "", mean(gains, 1), "", mean(gains, 2));
     }
 
     /** Open MPI 5's own way to keep its daemons. */
@@ -111,6 +143,10 @@ class HelloBenchmark {
                     times.get(1).show(),
                     ratio(gain(times, 0, 1)));
         }
+    }
+
+    private static String peer(MpiLibrary library) {
+        return library.launcher() + (library.isOpenMpi() ? " --oversubscribe" : "");
     }
 
     private static String job(MpiLibrary library, int ranks) {

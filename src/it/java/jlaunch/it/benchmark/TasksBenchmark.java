@@ -38,7 +38,7 @@ class TasksBenchmark {
     @Test
     void oneNode() {
         heading("Tasks on one node");
-        for (int tasks : new int[] {2000, 10_000}) {
+        for (int tasks : new int[] {2000, 10_000, 30_000}) {
             race(LOCAL, new Work("`true`", tasks, CPUS, "true", 0), new Peer("`xargs -P`", "true"));
         }
     }

@@ -26,7 +26,7 @@ public final class Placement {
     private final BitSet cpus;
     private final boolean unasked;
     private final boolean described;
-    private final boolean crowded;
+    private final boolean oneSession;
     private final List<Binding> bindings;
     private final RankGpus gpus;
     private final List<Map<String, String>> identities;
@@ -39,8 +39,7 @@ public final class Placement {
         BindingSpec spec = world.parent().isPresent() ? world.binding().withoutRankFile() : world.binding();
         unasked = spec.isUnasked();
         described = machine.isDescribed();
-        // Not under a scheduler, which may signal a whole session, and would then reach the ranks but not the janitor.
-        crowded = !world.scheduled() && ranks.before() + ranks.numbers().size() > cpus.cardinality();
+        oneSession = setup.oneSession();
         Binder binder = new Binder(spec, share, ranks);
         bindings = binder.bindsNothing(cpus.cardinality())
                 ? Collections.nCopies(ranks.numbers().size(), Binding.NONE)
@@ -75,7 +74,7 @@ public final class Placement {
 
     /** Gives a rank that is about to start its CPUs and its memory policy. Ranks that take turns at the CPUs share a session. */
     public void apply(int localRank, Spawn spawn) {
-        if (crowded) {
+        if (oneSession) {
             spawn.shareSession();
         }
         if (described) {

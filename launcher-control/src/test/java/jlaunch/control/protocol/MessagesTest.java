@@ -48,6 +48,7 @@ class MessagesTest {
                                 Map.of(),
                                 SHARE,
                                 new RankIdentity(Map.of("R", RankFact.NODE), "n", 80),
+                                true,
                                 "series")),
                 new Command.Count(SHARE, Map.of("A", "b")),
                 new Command.FindPort(),

@@ -3,6 +3,7 @@ package jlaunch.core.cluster;
 import java.util.List;
 import java.util.Optional;
 import jlaunch.control.binding.NodeShare;
+import jlaunch.control.binding.Reservation;
 import jlaunch.control.protocol.NodeReport;
 import jlaunch.control.protocol.RankIdentity;
 import jlaunch.control.protocol.RankMap;
@@ -49,7 +50,25 @@ public record Grant(
             boolean takesStdin,
             int readyMillis,
             int slots,
-            Optional<HostAlias> alias) {}
+            Optional<HostAlias> alias) {
+        /** How many CPUs the scheduler has named for the job, or else its proxy may use. */
+        public int usableCpus() {
+            return share.cpus().isEmpty() ? report.cpus() : share.cpus().size();
+        }
+    }
+
+    /** For each node, whether the world's ranks there must take turns at their CPUs, with those that the job has already. */
+    public boolean[] crowding(int ranksBefore) {
+        int[] ranks = map.ranks().counts(members.size());
+        boolean[] crowded = new boolean[ranks.length];
+        for (int node = 0; node < ranks.length; node++) {
+            Reservation own = members.get(node).share.reservation();
+            long cpus = members.get(node).usableCpus();
+            cpus = own.narrows() ? Math.max(1, cpus * own.slots().length / own.slotCount()) : cpus;
+            crowded[node] = ranks[node] + ranksBefore / ranks.length > cpus;
+        }
+        return crowded;
+    }
 
     public void write(Encoder out) {
         map.ranks().write(out.strings(map.hosts()));

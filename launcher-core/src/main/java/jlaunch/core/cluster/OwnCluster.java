@@ -23,6 +23,7 @@ import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Gate;
 import jlaunch.platform.io.Heritage;
 import jlaunch.platform.io.Join;
+import jlaunch.platform.io.Timers;
 import jlaunch.platform.linux.Fd;
 import jlaunch.platform.linux.Spool;
 
@@ -118,7 +119,7 @@ public final class OwnCluster implements Cluster {
     /** Job 0 is one that only looks. */
     private void submit(
             int job, MapRequest request, Scheduler to, Consumer<Grant> granted, Consumer<LaunchException> refused) {
-        EventLoop.Timer silence =
+        Timers.Timer silence =
                 loop.after(SILENT_WAIT_MILLIS, () -> to.describeWait(job).ifPresent(text -> tell(job, text)));
         Scheduler.Start start = (map, reserved) -> {
             silence.cancel();

@@ -38,6 +38,13 @@ public record LaunchPlan(
                 (setting.ofKey().isPresent() ? keys : variables).put(setting.name(), setting.value());
             }
         }
-        return new NodeSetup(variables, keys, paths, grant.members().get(node).share(), grant.identity(), series);
+        return new NodeSetup(
+                variables,
+                keys,
+                paths,
+                grant.members().get(node).share(),
+                grant.identity(),
+                settings.sharesSession(node),
+                series);
     }
 }

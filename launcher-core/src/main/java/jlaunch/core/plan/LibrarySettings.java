@@ -20,10 +20,14 @@ final class LibrarySettings implements SettingSource {
 
     /** Ranks that spin while they wait keep the CPUs from those that they wait for. */
     private static void yieldWhereCrowded(Settings settings, Facts facts) {
-        int[] ranks = facts.grant().map().ranks().counts(facts.grant().members().size());
-        for (int node = 0; node < ranks.length; node++) {
-            if (ranks[node] + facts.request().map().ranksBefore() / ranks.length
-                    > facts.grant().members().get(node).report().cpus()) {
+        boolean[] crowded = facts.grant().crowding(facts.request().map().ranksBefore());
+        for (int node = 0; node < crowded.length; node++) {
+            if (crowded[node]) {
+                // Not under a scheduler, which may signal a whole session, and would then reach the ranks but not the
+                // janitor.
+                if (!facts.grant().scheduled()) {
+                    settings.shareSession(node);
+                }
                 for (MpiFamily family : facts.mpi().candidates()) {
                     Optional<String> name = family.yieldVariable(facts.mpi());
                     if (name.isPresent()) {

@@ -1,6 +1,7 @@
 package jlaunch.core.plan;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Settings {
     private final Map<Integer, Map<String, Setting>> byNode = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private final BitSet sharingSession = new BitSet();
     private Steering steering;
 
     Settings(Environment user, MpiLibrary mpi) {
@@ -82,6 +84,15 @@ public final class Settings {
 
     void runOn(Steering chosen) {
         steering = chosen;
+    }
+
+    /** Has a node's ranks share a session, in which one that yields makes way for the others. */
+    void shareSession(int node) {
+        sharingSession.set(node);
+    }
+
+    boolean sharesSession(int node) {
+        return sharingSession.get(node);
     }
 
     /** A line to print before the job starts. */

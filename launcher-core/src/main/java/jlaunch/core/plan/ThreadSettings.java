@@ -21,9 +21,7 @@ final class ThreadSettings implements SettingSource {
         for (int node = 0; node < ranks.length; node++) {
             Grant.Member member = grant.members().get(node);
             NodeShare share = member.share();
-            int usable = share.cpus().isEmpty()
-                    ? member.report().cpus()
-                    : share.cpus().size();
+            int usable = member.usableCpus();
             int granted = share.job().cpus();
             if (asked > 0) {
                 int most = Math.max(usable, Math.max(granted, member.slots()));

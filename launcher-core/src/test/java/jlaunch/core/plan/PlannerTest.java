@@ -21,6 +21,7 @@ import jlaunch.control.protocol.Command;
 import jlaunch.control.protocol.Fabric;
 import jlaunch.control.protocol.FabricReport;
 import jlaunch.control.protocol.NodeReport;
+import jlaunch.control.protocol.NodeSetup;
 import jlaunch.control.protocol.RankIdentity;
 import jlaunch.control.protocol.RankMap;
 import jlaunch.control.protocol.Subtree;
@@ -168,6 +169,23 @@ class PlannerTest {
                 .containsEntry("OMP_NUM_THREADS", "3");
         assertThat(plan(line, look, MELLANOX).series()).isEmpty();
         assertThat(plan(line, look, MELLANOX, MELLANOX).series()).isEmpty();
+    }
+
+    @Test
+    void ranksYieldAndShareASessionWhereTheirOwnSlotsHaveTooFewCpus() {
+        String yielding = "OMPI_MCA_mpi_yield_when_idle";
+        cpus = 4;
+        NodeSetup crowded = task(Typed.request("app"), new Look(mpi), 0, 1).setup(0);
+        NodeSetup roomy = task(Typed.request("app"), new Look(mpi), 0, 1, 2, 3).setup(0);
+        job = Optional.of(TaskShape.PLAIN.withCpus(4));
+        NodeSetup scheduled = task(Typed.request("app"), new Look(mpi), 0, 1).setup(0);
+
+        assertThat(List.of(crowded, roomy, scheduled))
+                .extracting(setup -> setup.settings().containsKey(yielding))
+                .containsExactly(true, false, true);
+        assertThat(List.of(crowded, roomy, scheduled))
+                .extracting(NodeSetup::oneSession)
+                .containsExactly(true, false, false);
     }
 
     @Test

@@ -18,7 +18,7 @@ import jlaunch.platform.linux.Affinity;
 import jlaunch.platform.linux.Reaped;
 import jlaunch.platform.linux.Signals;
 
-/** Waits for child processes, and reports their ends on the event loop in the order in which they happened. */
+/** Waits for child processes, and reports their ends on the event loop in the order in which they happened, but for those that it {@linkplain #follow follows}. */
 public final class Children {
     /**
      * How a process ended, and what it used together with the descendants that it waited for.

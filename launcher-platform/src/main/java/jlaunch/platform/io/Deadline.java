@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** A timer that can be set, set again and cleared. */
 public final class Deadline {
     private final EventLoop loop;
-    private EventLoop.@Nullable Timer timer;
+    private Timers.@Nullable Timer timer;
     private Runnable due = () -> {};
 
     public Deadline(EventLoop loop) {

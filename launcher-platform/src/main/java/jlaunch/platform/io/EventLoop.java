@@ -1,12 +1,10 @@
 package jlaunch.platform.io;
 
-import static com.google.common.util.concurrent.Uninterruptibles.tryLockUninterruptibly;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import com.google.common.base.Throwables;
 import java.util.Arrays;
 import java.util.Queue;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
@@ -25,29 +23,23 @@ import org.jspecify.annotations.Nullable;
  * must not depend on which thread runs it.
  */
 public final class EventLoop implements AutoCloseable {
-    /** A wait that overruns by this much means that the process was suspended. */
-    private static final long SUSPENDED_NANOS = 2_000_000_000L;
-
     private static final int TASKS_BETWEEN_POLLS = 1024;
 
+    /** Several times as long as a turn that ends one task and starts the next. */
     private static final long TURN_MICROS = 1000;
-    private static final long NEVER = Long.MAX_VALUE;
 
     private final Kernel kernel;
     private final ReentrantLock turn = new ReentrantLock();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean asleep = new AtomicBoolean();
-    private final TreeSet<Timer> timers = new TreeSet<>();
+    private final Timers timers;
     private @Nullable Watch[] watches = new Watch[64];
     private Runnable beforeSleep = () -> {};
-    private long timersMade;
-    private long suspendedNanos;
     private boolean stopped;
 
-    // These hold while the loop's own thread sleeps.
+    /** Whether the loop's own thread sleeps, and has not been asked for. */
     private boolean lendsTurns;
-    private long lastTurnEnd;
-    private long wakesAt = NEVER;
+
     private volatile @Nullable Worker guest;
     private @Nullable Throwable guestsFailure;
 
@@ -57,6 +49,7 @@ public final class EventLoop implements AutoCloseable {
 
     public EventLoop(Kernel kernel) {
         this.kernel = kernel;
+        timers = new Timers(kernel);
     }
 
     public Kernel kernel() {
@@ -98,10 +91,8 @@ public final class EventLoop implements AutoCloseable {
     }
 
     /** Runs a task after a delay. Time that the process spends suspended does not use up a deadline. */
-    public Timer after(long millis, Runnable task) {
-        Timer timer = new Timer(now() + millis * 1_000_000, timersMade++, task);
-        timers.add(timer);
-        return timer;
+    public Timers.Timer after(long millis, Runnable task) {
+        return timers.add(millis, task);
     }
 
     /** Takes over a non-blocking descriptor, at first with interest in reading. Calls may be spurious. */
@@ -165,8 +156,7 @@ public final class EventLoop implements AutoCloseable {
      * of another worker, which would else be left with the work of two CPUs.
      */
     void lendTurn(Worker worker, Runnable queueResult) {
-        boolean held =
-                guest != null && !turn.hasQueuedThreads() && tryLockUninterruptibly(turn, TURN_MICROS, MICROSECONDS);
+        boolean held = guest != null && !turn.hasQueuedThreads() && awaitTurn();
         queueResult.run();
         boolean rests = true;
         while (held || (rests && !tasks.isEmpty() && turn.tryLock())) {
@@ -182,15 +172,21 @@ public final class EventLoop implements AutoCloseable {
         }
     }
 
+    private boolean awaitTurn() {
+        try {
+            return turn.tryLock(TURN_MICROS, MICROSECONDS);
+        } catch (InterruptedException e) {
+            return false;
+        }
+    }
+
     /** Returns whether the loop's own thread can sleep on. */
     private boolean takeTurn(Worker worker) {
         guest = worker;
         try {
-            discountSuspension();
+            timers.awake();
             boolean allDone = runTasks();
-            lastTurnEnd = now();
-            lendsTurns = allDone && !stopped && nextDue() >= wakesAt;
-            wakesAt = Math.min(wakesAt, nextDue());
+            lendsTurns = timers.letSleepGoOn() && allDone && !stopped;
         } catch (RuntimeException | Error e) {
             guestsFailure = e;
             lendsTurns = false;
@@ -217,15 +213,11 @@ public final class EventLoop implements AutoCloseable {
                 watch.onReady.run();
             }
         }
-        while (!stopped && nextDue() <= now()) {
-            timers.removeFirst().task.run();
-        }
+        while (!stopped && timers.runNext()) {}
     }
 
     private int sleep() {
-        lastTurnEnd = now();
-        wakesAt = Math.max(lastTurnEnd, nextDue());
-        int millis = wakesAt == NEVER ? -1 : (int) Math.min(1 << 30, Math.ceilDiv(wakesAt - lastTurnEnd, 1_000_000));
+        int millis = timers.beginSleep();
         lendsTurns = true;
         asleep.set(true);
         turn.unlock();
@@ -242,44 +234,8 @@ public final class EventLoop implements AutoCloseable {
             guestsFailure = null;
             Throwables.throwIfUnchecked(failure);
         }
-        discountSuspension();
+        timers.awake();
         return ready;
-    }
-
-    private void discountSuspension() {
-        if (now() - SUSPENDED_NANOS > wakesAt) {
-            suspendedNanos += now() - lastTurnEnd;
-        }
-    }
-
-    private long nextDue() {
-        return timers.isEmpty() ? NEVER : timers.first().due;
-    }
-
-    private long now() {
-        return kernel.nanoTime() - suspendedNanos;
-    }
-
-    /** A task that is yet to run. */
-    public final class Timer implements Comparable<Timer> {
-        private final long due;
-        private final long number;
-        private final Runnable task;
-
-        private Timer(long due, long number, Runnable task) {
-            this.due = due;
-            this.number = number;
-            this.task = task;
-        }
-
-        public void cancel() {
-            timers.remove(this);
-        }
-
-        @Override
-        public int compareTo(Timer other) {
-            return due != other.due ? Long.signum(due - other.due) : Long.compare(number, other.number);
-        }
     }
 
     /** A descriptor in the loop's care. */
