@@ -37,6 +37,9 @@ final class NodeWorld implements PmixWorld.Processes {
     /** More than the pipes of a pipeline hold. A descendant that writes more after the end would never stop. */
     private static final int MOST_LATE_BYTES = 4 << 20;
 
+    /** More take too long to start for any to end while it is not yet watched. */
+    private static final int FEW_RANKS = 4;
+
     private enum Stage {
         STARTING,
         RUNNING,
@@ -129,6 +132,9 @@ final class NodeWorld implements PmixWorld.Processes {
         descendants.add(rank);
         if (localRanks.size() > 1) {
             job.whenAllHaveStarted(rank.holdRequests());
+        }
+        if (localRanks.size() > FEW_RANKS) {
+            rank.watch();
         }
         ranks.put(number, rank);
         openPipes += 2;

@@ -52,7 +52,9 @@ public final class Rank {
         unwatched.set(UNWATCHED_MILLIS, this::watch);
     }
 
-    private void watch() {
+    /** Has its descriptors watched from now on. */
+    public void watch() {
+        unwatched.clear();
         stdout.begin();
         stderr.begin();
         pmi.begin();

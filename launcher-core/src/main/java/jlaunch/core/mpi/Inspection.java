@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import jlaunch.api.ByteText;
-import jlaunch.api.Environment;
 import jlaunch.core.mpi.Installation.Parameter;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
 
@@ -17,7 +16,7 @@ final class Inspection {
     private static final int MAX_FILE = 256 << 10;
 
     private final MpiLibrary mpi;
-    private final Environment environment;
+    private final NotedVariables environment;
     private final String directory;
     private final SharedLibraries loader;
     private final Optional<Loaded> library;
@@ -25,7 +24,7 @@ final class Inspection {
     private final Map<String, Parameter> parameters = new HashMap<>();
     private boolean complete;
 
-    private Inspection(MpiLibrary mpi, Optional<Loaded> library, Environment environment, String directory) {
+    private Inspection(MpiLibrary mpi, Optional<Loaded> library, NotedVariables environment, String directory) {
         this.mpi = mpi;
         this.library = library;
         this.environment = environment;
@@ -38,7 +37,7 @@ final class Inspection {
             MpiLibrary mpi,
             Optional<Loaded> program,
             Optional<Loaded> library,
-            Environment environment,
+            NotedVariables environment,
             String directory) {
         Inspection inspection = new Inspection(mpi, library, environment, directory);
         for (MpiFamily family : mpi.candidates()) {
@@ -60,7 +59,7 @@ final class Inspection {
         return mpi;
     }
 
-    Environment environment() {
+    NotedVariables environment() {
         return environment;
     }
 
@@ -98,7 +97,7 @@ final class Inspection {
     }
 
     static boolean exists(String path) {
-        FilesSeen.note(path);
+        InputsSeen.note(path);
         return new File(path).exists();
     }
 

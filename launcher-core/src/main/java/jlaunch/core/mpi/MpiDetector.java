@@ -39,17 +39,18 @@ public final class MpiDetector {
      */
     public static MpiLibrary detect(
             String program, String directory, Environment rankEnvironment, Optional<String> mpiOption) {
+        NotedVariables variables = new NotedVariables(rankEnvironment);
         Optional<Loaded> loaded = SharedLibraries.load(program);
-        Optional<Loaded> library = loaded.flatMap(root -> new SharedLibraries(rankEnvironment)
-                .search(root, name -> LIBRARIES.contains(SharedLibraries.stem(name))));
+        Optional<Loaded> library = loaded.flatMap(root ->
+                new SharedLibraries(variables).search(root, name -> LIBRARIES.contains(SharedLibraries.stem(name))));
         MpiLibrary mpi = fromFiles(loaded, library);
         if (mpiOption.isPresent()) {
             mpi = named(mpiOption.get(), mpi);
         } else if (!mpi.linked()) {
-            mpi = guess(rankEnvironment, mpi);
+            mpi = guess(variables, mpi);
         }
         boolean loadsIt = mpi.linked() && mpi.path().isPresent();
-        return mpi.with(Inspection.of(mpi, loaded, loadsIt ? library : Optional.empty(), rankEnvironment, directory));
+        return mpi.with(Inspection.of(mpi, loaded, loadsIt ? library : Optional.empty(), variables, directory));
     }
 
     private static MpiLibrary named(String option, MpiLibrary found) {
@@ -112,7 +113,7 @@ public final class MpiDetector {
     }
 
     /** Reads what vendors' set-up scripts and environment modules leave behind. */
-    private static MpiLibrary guess(Environment environment, MpiLibrary unknown) {
+    private static MpiLibrary guess(NotedVariables environment, MpiLibrary unknown) {
         for (MpiFamily family : MpiFamilies.KNOWN) {
             Optional<String> root = family.rootVariable().flatMap(environment::get);
             if (root.isPresent()) {

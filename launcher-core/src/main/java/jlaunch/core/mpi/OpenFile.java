@@ -17,7 +17,7 @@ final class OpenFile implements ElfFile.Blocks, AutoCloseable {
     }
 
     static Optional<OpenFile> open(String path) {
-        FilesSeen.note(path);
+        InputsSeen.note(path);
         if (CharMatcher.ascii().matchesAllOf(path)) {
             return open(new File(path));
         }

@@ -41,7 +41,7 @@ final class OpenMpi extends MpiFamily {
 
     @Override
     public Optional<String> configuration(MpiLibrary mpi, Environment environment) {
-        return OpenMpiFiles.configuration(mpi, environment);
+        return OpenMpiFiles.configuration(mpi, new NotedVariables(environment));
     }
 
     @Override

@@ -5,7 +5,6 @@ import static jlaunch.core.mpi.OpenMpi.MCA;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.Optional;
-import jlaunch.api.Environment;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
 
 /** Where an installation of {@link OpenMpi} keeps its components and its parameter files. */
@@ -63,7 +62,7 @@ final class OpenMpiFiles {
 
     /** From the file that yields to all others to the one that yields to none. */
     private static void readParameters(Inspection inspection) {
-        Environment environment = inspection.environment();
+        NotedVariables environment = inspection.environment();
         Optional<String> etc = configuration(inspection.mpi(), environment);
         Optional<String> named =
                 environment.get(MCA + "mca_base_param_files").or(() -> environment.get(MCA + "mca_param_files"));
@@ -85,7 +84,7 @@ final class OpenMpiFiles {
         }
     }
 
-    static Optional<String> configuration(MpiLibrary mpi, Environment environment) {
+    static Optional<String> configuration(MpiLibrary mpi, NotedVariables environment) {
         return environment
                 .get("OPAL_SYSCONFDIR")
                 .or(() -> environment.get("OPAL_PREFIX").map(prefix -> prefix + "/etc"))

@@ -3,7 +3,6 @@ package jlaunch.core.mpi;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Set;
-import jlaunch.api.Environment;
 import jlaunch.api.Words;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
 
@@ -26,7 +25,7 @@ final class OwnCode {
     private OwnCode() {}
 
     /** Whether the program names nothing but its MPI library and the run-times of the system and the compilers. */
-    static boolean isAllInOneFile(Loaded program, Environment environment) {
+    static boolean isAllInOneFile(Loaded program, NotedVariables environment) {
         for (String name : program.needed()) {
             String stem = SharedLibraries.stem(name);
             if (!MpiDetector.LIBRARIES.contains(stem) && !BINDINGS.contains(stem) && !SharedLibraries.isRunTime(name)) {

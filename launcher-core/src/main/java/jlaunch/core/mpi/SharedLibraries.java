@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import jlaunch.api.Environment;
 
 /**
  * Finds shared libraries where the dynamic loader will, without running anything: in the RPATH of the file that needs
@@ -40,7 +39,7 @@ public final class SharedLibraries {
 
     private final List<String> libraryPath;
 
-    public SharedLibraries(Environment environment) {
+    SharedLibraries(NotedVariables environment) {
         Optional<String> path = environment.get("LD_LIBRARY_PATH");
         libraryPath = path.isEmpty()
                 ? List.of()

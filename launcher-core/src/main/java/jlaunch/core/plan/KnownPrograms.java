@@ -1,13 +1,11 @@
 package jlaunch.core.plan;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.App;
-import jlaunch.core.mpi.FilesSeen;
+import jlaunch.core.mpi.InputsSeen;
 import jlaunch.core.mpi.MpiLibrary;
 import jlaunch.platform.io.EventLoop;
 import jlaunch.platform.io.Recent;
@@ -23,7 +21,7 @@ public final class KnownPrograms implements Programs {
     private static final long SHARED_CHECK_NANOS = 50_000_000;
 
     /** @param paths where the request's programs were found */
-    private record Known(LaunchRequest request, List<String> paths, Look look, FilesSeen files, boolean lasts) {}
+    private record Known(LaunchRequest request, List<String> paths, Look look, InputsSeen inputs, boolean lasts) {}
 
     private final EventLoop loop;
     private final Recent<Known> known = new Recent<>(MOST_KNOWN);
@@ -39,7 +37,7 @@ public final class KnownPrograms implements Programs {
     public void detect(LaunchRequest request, long askedNanos, Consumer<Look> found, Consumer<LaunchException> failed) {
         long now = loop.nanoTime();
         Known previous = last;
-        if (previous != null && !areAlike(previous.request, request)) {
+        if (previous != null && !serves(previous, request)) {
             last = null;
         } else if (previous != null
                 && lastCheckedNanos - askedNanos > 0
@@ -47,7 +45,7 @@ public final class KnownPrograms implements Programs {
             found.accept(previous.look);
             return;
         }
-        Optional<Known> before = known.find(it -> areAlike(it.request, request));
+        Optional<Known> before = known.find(it -> serves(it, request));
         long check = ++checks;
         long wallMillis = loop.wallMillis();
         loop.offload(
@@ -69,44 +67,36 @@ public final class KnownPrograms implements Programs {
                 .toList();
         if (before.isPresent()
                 && before.get().paths.equals(paths)
-                && before.get().files.areUnchanged()) {
-            return new Known(request, paths, before.get().look.again(), before.get().files, true);
+                && before.get().inputs.areUnchanged()) {
+            return new Known(request, paths, before.get().look.again(), before.get().inputs, true);
         }
-        FilesSeen files = new FilesSeen();
-        MpiLibrary mpi = files.during(() -> Planner.detect(request));
-        return new Known(request, paths, new Look(mpi), files, files.areReliable(wallMillis));
+        InputsSeen inputs = new InputsSeen();
+        MpiLibrary mpi = inputs.during(() -> Planner.detect(request));
+        return new Known(request, paths, new Look(mpi), inputs, inputs.areReliable(wallMillis));
     }
 
     private void remember(Known current) {
-        known.forget(it -> areAlike(it.request, current.request));
+        known.forget(it -> serves(it, current.request));
         if (current.lasts) {
             known.add(current);
         }
     }
 
-    /** Whether two requests are the same in all that {@link Planner#detect} reads. */
-    private static boolean areAlike(LaunchRequest one, LaunchRequest other) {
+    /** Whether a request is the same as the known one in all that {@link Planner#detect} has read. */
+    private static boolean serves(Known known, LaunchRequest other) {
+        LaunchRequest one = known.request;
         boolean alike = one.apps().size() == other.apps().size()
                 && one.caller().directory().equals(other.caller().directory())
                 && one.tuning().mpi().equals(other.tuning().mpi());
         for (int i = 0; alike && i < one.apps().size(); i++) {
-            alike = areAlike(one.apps().get(i), other.apps().get(i));
-        }
-        Environment variables = one.caller().environment();
-        return alike && variables.equals(other.caller().environment());
-    }
-
-    private static boolean areAlike(App one, App other) {
-        boolean alike = one.arguments().getFirst().equals(other.arguments().getFirst())
-                && one.directory().equals(other.directory())
-                && one.searchPath().equals(other.searchPath())
-                && one.inheritOnly().equals(other.inheritOnly())
-                && one.variables().size() == other.variables().size();
-        for (Map.Entry<String, String> variable : one.variables().entrySet()) {
-            alike = alike
-                    && (variable.getValue().equals(other.variables().get(variable.getKey()))
-                            || (variable.getKey().equals(LaunchRequest.TASK_NUMBER)
-                                    && other.variables().containsKey(LaunchRequest.TASK_NUMBER)));
+            App ours = one.apps().get(i);
+            App theirs = other.apps().get(i);
+            alike = ours.arguments().getFirst().equals(theirs.arguments().getFirst())
+                    && ours.directory().equals(theirs.directory())
+                    && ours.searchPath().equals(theirs.searchPath())
+                    && (one.sharesOptionsWith(other)
+                            || known.inputs.readsAlike(
+                                    Planner.variablesOf(one, ours), Planner.variablesOf(other, theirs)));
         }
         return alike;
     }

@@ -15,7 +15,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ElfFileTest {
-    private static final String LIBC = new SharedLibraries(Environment.of(Map.of()))
+    private static final String LIBC = new SharedLibraries(new NotedVariables(Environment.of(Map.of())))
             .search(SharedLibraries.load("/bin/true").orElseThrow(), name -> name.startsWith("libc."))
             .orElseThrow()
             .path();

@@ -14,6 +14,8 @@ import jlaunch.core.tasks.SteppedLoop;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KnownProgramsTest {
     private final SteppedLoop time = new SteppedLoop();
@@ -35,6 +37,27 @@ class KnownProgramsTest {
         assertThat(detect("app one", 1)).isSameAs(detect("app two", 2));
         assertThat(detect("-genv I_MPI_ROOT /opt/2021 app", 3).label()).startsWith("Intel MPI");
         assertThat(detect("app", 4)).isSameAs(found.getFirst());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "SEED, true",
+        "OMP_NUM_THREADS, true",
+        "LD_LIBRARY_PATH, false",
+        "I_MPI_ROOT, false",
+        "HOME, false",
+        "UCX_CONFIG_DIR, false"
+    })
+    void itIsReadAgainOnlyForAnotherValueOfAVariableThatTheReadingAskedFor(String name, boolean shared) {
+        MpiLibrary first = detect("-genv " + name + " /1 app", 1);
+        assertThat(detect("-genv " + name + " /1 app", 2)).isSameAs(first);
+        if (shared) {
+            assertThat(List.of(detect("-genv " + name + " /2 app", 3), detect("app", 4)))
+                    .allSatisfy(mpi -> assertThat(mpi).isSameAs(first));
+        } else {
+            assertThat(List.of(detect("-genv " + name + " /2 app", 3), detect("app", 4)))
+                    .allSatisfy(mpi -> assertThat(mpi).isNotSameAs(first));
+        }
     }
 
     @Test
