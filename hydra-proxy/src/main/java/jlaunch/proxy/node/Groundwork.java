@@ -2,7 +2,6 @@ package jlaunch.proxy.node;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ final class Groundwork {
     final RankLimits limits;
     final Placement placement;
 
-    private final String host;
+    private final @Nullable RankVariables pmix;
     private final WorldSpec spec;
     private final NodeSetup setup;
     private final List<Integer> ranks;
@@ -46,9 +45,15 @@ final class Groundwork {
     private record Program(RankStarter starter, Environment variables) {}
 
     /** @throws RankStarter.Refusal for the first rank that cannot be started */
-    Groundwork(Node node, Inheritance inheritance, NodeWorld world, NodeSetup setup, int ranksBefore) {
+    Groundwork(
+            Node node,
+            Inheritance inheritance,
+            NodeWorld world,
+            NodeSetup setup,
+            int ranksBefore,
+            @Nullable RankVariables pmix) {
         this.setup = setup;
-        host = node.host();
+        this.pmix = pmix;
         spec = world.spec();
         ranks = world.localRanks();
         long needed = (long) ranks.size() * Wiring.DESCRIPTORS + SPARE_DESCRIPTORS;
@@ -64,7 +69,9 @@ final class Groundwork {
                 RankStarter starter = new RankStarter(rank, app, spec.caller(), limits.changes());
                 environments.add(
                         RankEnvironment.complete(inheritance.of(spec, app).variables(), app, setup.settings()));
-                programs.put(spec.appOf(rank), new Program(starter, environments.getLast()));
+                programs.put(
+                        spec.appOf(rank),
+                        new Program(starter, environments.getLast().with(shared(node.host()))));
             }
         }
         LocalRanks local = new LocalRanks(ranksBefore, ranks, spec.map().size(), environments);
@@ -84,10 +91,10 @@ final class Groundwork {
     }
 
     /** The variables that a rank has in every world of the series. */
-    Environment variables(int local, @Nullable RankVariables pmix) {
+    Environment variables(int local) {
         Environment known = byLocalRank.get(local);
         if (known == null) {
-            known = program(ranks.get(local)).variables.with(identity(local, pmix));
+            known = program(ranks.get(local)).variables.with(identity(local));
             if (!setup.series().isEmpty()) {
                 byLocalRank.put(local, known);
             }
@@ -95,16 +102,20 @@ final class Groundwork {
         return known;
     }
 
-    /** Those of a rank's own variables whose values are others in this world of the series, as a task's number is. */
-    Map<String, String> changes(WorldSpec world, int rank) {
-        Map<String, String> first = spec.apps().get(spec.appOf(rank)).variables();
+    /**
+     * The variables of an app that only this world of the series has: the {@code settings}, and those of its own whose values
+     * have changed, as a task's number does.
+     */
+    Map<String, String> changes(WorldSpec world, int app, Map<String, String> settings) {
+        Map<String, String> first = spec.apps().get(app).variables();
         Map<String, String> changed = new LinkedHashMap<>();
         for (Map.Entry<String, String> variable :
-                world.apps().get(world.appOf(rank)).variables().entrySet()) {
+                world.apps().get(app).variables().entrySet()) {
             if (!variable.getValue().equals(first.get(variable.getKey()))) {
                 changed.put(variable.getKey(), variable.getValue());
             }
         }
+        RankEnvironment.fill(Objects.requireNonNull(programs.get(app)).variables, settings, changed);
         return changed;
     }
 
@@ -112,20 +123,27 @@ final class Groundwork {
         return Objects.requireNonNull(programs.get(spec.appOf(rank)));
     }
 
-    private Map<String, String> identity(int local, @Nullable RankVariables pmix) {
-        int rank = ranks.get(local);
-        Map<String, String> own = new HashMap<>();
-        own.put("PMI_RANK", Integer.toString(rank));
-        own.put("PMI_SIZE", Integer.toString(spec.map().size()));
-        own.put("PMI_FD", Integer.toString(Wiring.PMI_FD));
-        own.put("PMI_HOSTNAME", setup.settings().getOrDefault("PMI_HOSTNAME", host));
-        own.put("MPI_LOCALRANKID", Integer.toString(local));
-        own.put("MPI_LOCALNRANKS", Integer.toString(ranks.size()));
+    private Map<String, String> shared(String host) {
+        Map<String, String> all = new LinkedHashMap<>();
+        all.put("PMI_SIZE", Integer.toString(spec.map().size()));
+        all.put("PMI_FD", Integer.toString(Wiring.PMI_FD));
+        all.put("PMI_HOSTNAME", setup.settings().getOrDefault("PMI_HOSTNAME", host));
+        all.put("MPI_LOCALNRANKS", Integer.toString(ranks.size()));
         if (pmix != null) {
-            pmix.addPlace(own, rank, local, ranks.size());
+            pmix.addShared(all, ranks.size());
         }
         if (spec.parent().isPresent()) {
-            own.put("PMI_SPAWNED", "1");
+            all.put("PMI_SPAWNED", "1");
+        }
+        return all;
+    }
+
+    private Map<String, String> identity(int local) {
+        Map<String, String> own = new LinkedHashMap<>();
+        own.put("PMI_RANK", Integer.toString(ranks.get(local)));
+        own.put("MPI_LOCALRANKID", Integer.toString(local));
+        if (pmix != null) {
+            pmix.addPlace(own, ranks.get(local), local);
         }
         placement.addVariables(local, own);
         return own;

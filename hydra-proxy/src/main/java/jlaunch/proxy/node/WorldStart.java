@@ -7,11 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import jlaunch.api.Environment;
 import jlaunch.api.LaunchException;
 import jlaunch.control.protocol.Event;
 import jlaunch.control.protocol.NodeSetup;
-import jlaunch.control.protocol.RankEnvironment;
 import jlaunch.control.protocol.RankLimits;
 import jlaunch.control.protocol.WorldSpec;
 import jlaunch.platform.io.Deadline;
@@ -147,7 +145,8 @@ final class WorldStart {
         if (known.isPresent()) {
             return known.get();
         }
-        Groundwork laid = new Groundwork(job.node, job.housekeeping.inheritance, world, setup, ranksBefore);
+        Groundwork laid =
+                new Groundwork(job.node, job.housekeeping.inheritance, world, setup, ranksBefore, pmixVariables);
         if (!setup.series().isEmpty()) {
             recent.add(laid);
         }
@@ -222,8 +221,13 @@ final class WorldStart {
         provider.addVariables(setup, fresh); // Last, as it waits for them.
         announce(ground, fresh);
         Fd.hideAllFromChildren();
-        for (int local = 0; local < ranks.size() && !cancelled; local++) {
-            Spawn spawn = new Spawn(variables(ground, local, fresh).entries());
+        Map<String, String> own = Map.of();
+        for (int local = 0, app = -1; local < ranks.size() && !cancelled; local++) {
+            if (app != spec.appOf(ranks.get(local))) {
+                app = spec.appOf(ranks.get(local));
+                own = ownVariables(ground, app, fresh);
+            }
+            Spawn spawn = new Spawn(ground.variables(local).with(own).entries());
             spawn.give(0, inputs.get(local) < 0 ? job.housekeeping.devNull() : inputs.get(local));
             ground.placement.apply(local, spawn);
             start(ground.starter(ranks.get(local)), local, spawn);
@@ -231,15 +235,13 @@ final class WorldStart {
     }
 
     /** @param fresh the settings that no other world has */
-    private Environment variables(Groundwork ground, int local, Map<String, String> fresh) {
-        Environment shared = ground.variables(local, pmixVariables);
-        Map<String, String> own = ground.changes(spec, ranks.get(local));
-        RankEnvironment.fill(shared, fresh, own);
+    private Map<String, String> ownVariables(Groundwork ground, int app, Map<String, String> fresh) {
+        Map<String, String> own = ground.changes(spec, app, fresh);
         own.put(Housekeeping.MARK, job.housekeeping.mark(job.id, spec.number()));
         if (pmixVariables != null) {
-            pmixVariables.addNames(own, ranks.get(local));
+            pmixVariables.addNames(own, spec.apps().get(app));
         }
-        return shared.with(own);
+        return own;
     }
 
     private void start(RankStarter starter, int local, Spawn spawn) {

@@ -22,8 +22,8 @@ public final class RankVariables {
         this.port = port;
     }
 
-    /** Those that like worlds share. Any thread may call this. */
-    public void addPlace(Map<String, String> variables, int rank, int localRank, int localSize) {
+    /** Those that all ranks of like worlds share. Any thread may call this, as the next two. */
+    public void addShared(Map<String, String> variables, int localSize) {
         String server = Orders.SERVER + ".0;tcp4://127.0.0.1:" + port;
         for (String clientVersion : List.of("41", "4", "3", "21", "2")) {
             variables.put("PMIX_SERVER_URI" + clientVersion, server);
@@ -31,12 +31,8 @@ public final class RankVariables {
         variables.put("PMIX_HOSTNAME", host);
         variables.put("PMIX_SECURITY_MODE", "native");
         variables.put("PMIX_GDS_MODULE", "hash");
-        variables.put("PMIX_RANK", Integer.toString(rank));
         variables.put("OMPI_COMM_WORLD_SIZE", Integer.toString(world.map().size()));
         variables.put("OMPI_UNIVERSE_SIZE", Integer.toString(universe(world)));
-        variables.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
-        variables.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(localRank));
-        variables.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(localRank));
         variables.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(localSize));
         if (world.pmix().expected()) {
             String machine = System.getProperty("os.arch", "");
@@ -49,11 +45,17 @@ public final class RankVariables {
         }
     }
 
-    /** Those of this very world. Any thread may call this. */
-    public void addNames(Map<String, String> variables, int rank) {
+    public void addPlace(Map<String, String> variables, int rank, int localRank) {
+        variables.put("PMIX_RANK", Integer.toString(rank));
+        variables.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
+        variables.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(localRank));
+        variables.put("OMPI_COMM_WORLD_NODE_RANK", Integer.toString(localRank));
+    }
+
+    /** Those of an app in this very world. */
+    public void addNames(Map<String, String> variables, App app) {
         variables.put("PMIX_NAMESPACE", world.name());
         if (world.pmix().expected()) { // Version 4 makes MPI_INFO_ENV from variables.
-            App app = world.apps().get(world.appOf(rank));
             String program = app.arguments().getFirst();
             String arguments =
                     String.join(" ", app.arguments().subList(1, app.arguments().size()));
