@@ -31,6 +31,9 @@ public final class OutputPipe {
     private static final int STDIO_BUFFER = 4096;
     private static final int DEFAULT_PIPE = 64 << 10;
 
+    /** Whole stdio buffers that are encrypted in one piece, and stay in the processor's cache on their way. */
+    private static final int LARGEST_READ = 15 * STDIO_BUFFER;
+
     /** What a message costs beside its bytes, so that tiny ones cannot fill the launcher's memory. */
     private static final int MESSAGE_COST = 160;
 
@@ -108,8 +111,7 @@ public final class OutputPipe {
     }
 
     private void read() {
-        // A quiet stream does without a large buffer, which would have to be zeroed.
-        int most = grown ? chunk : Math.min(chunk, DEFAULT_PIPE);
+        int most = Math.min(chunk, LARGEST_READ);
         // Only the end has to be seen, to find where the last line starts.
         Spool bulk = grown && listener.takesSpools() ? Spool.take(held, fd, STDIO_BUFFER) : null;
         int parked = bulk == null ? 0 : bulk.length() - held.length;
