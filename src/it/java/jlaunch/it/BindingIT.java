@@ -54,6 +54,19 @@ class BindingIT {
     }
 
     @Test
+    void ranksThatOutnumberTheCpusStartAsFewThreadsAsUnderIntelsLauncher() {
+        MpiLibrary intel = MpiLibrary.INTEL_MPI;
+        Result result = Place.ONE_NODE.run(TWO_CPUS + """
+                taskset -pc $first,$second $$ >/dev/null; unset ${!OMP_*}
+                threads() { "$@" nproc | xargs; } # It counts as OpenMP does.
+                threads env PATH=%s/bin:$PATH %s -n 4; threads jlaunch -n 4; threads jlaunch --keep jlaunch -n 4
+                threads jlaunch -n 4 -bind-to none; OMP_NUM_THREADS=3 threads jlaunch -n 4
+                """.formatted(intel.prefix(), intel.launcher()));
+        String peers = result.succeededQuietly().lines().getFirst();
+        assertThat(result.lines()).containsExactly(peers, peers, peers, "2 2 2 2", "3 3 3 3");
+    }
+
+    @Test
     void cpusPerRankFillsInTheThreadsAndRefusesTooMany() {
         Result result = Place.ONE_NODE.run("""
                 jlaunch -n 1 --cpus-per-rank 2 printenv OMP_NUM_THREADS

@@ -42,6 +42,7 @@ class ApplicationBenchmark {
             new Shape("A rank a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$cpus", 600),
             new Shape("One threaded rank", "@", "1", 600),
             new Shape("Two one-rank launches at once, one thread", "twice env OMP_NUM_THREADS=1 @", "1", 600),
+            new Shape("Two ranks a CPU", "@", "$((2 * cpus))", 150),
             new Shape("Two ranks a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$((2 * cpus))", 600));
 
     @Test

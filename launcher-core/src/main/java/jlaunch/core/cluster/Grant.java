@@ -55,6 +55,12 @@ public record Grant(
         public int usableCpus() {
             return share.cpus().isEmpty() ? report.cpus() : share.cpus().size();
         }
+
+        /** How many of so many CPUs of the node go with this world's slots. */
+        public int partOf(int cpus) {
+            Reservation own = share.reservation();
+            return own.narrows() ? (int) Math.max(1, (long) cpus * own.slots().length / own.slotCount()) : cpus;
+        }
     }
 
     /** For each node, whether the world's ranks there must take turns at their CPUs, with those that the job has already. */
@@ -62,10 +68,8 @@ public record Grant(
         int[] ranks = map.ranks().counts(members.size());
         boolean[] crowded = new boolean[ranks.length];
         for (int node = 0; node < ranks.length; node++) {
-            Reservation own = members.get(node).share.reservation();
-            long cpus = members.get(node).usableCpus();
-            cpus = own.narrows() ? Math.max(1, cpus * own.slots().length / own.slotCount()) : cpus;
-            crowded[node] = ranks[node] + ranksBefore / ranks.length > cpus;
+            Member member = members.get(node);
+            crowded[node] = ranks[node] + ranksBefore / ranks.length > member.partOf(member.usableCpus());
         }
         return crowded;
     }

@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The settings of a launch of two ranks on each of some nodes. */
 class PlannerTest {
     private static final String GRACE = "UCX_MEM_BISTRO_GRACE_DURATION";
+    private static final String THREADS = "OMP_NUM_THREADS";
     private static final FabricReport MELLANOX = report(new Cluster(), adapter("mlx5_0", Fabric.INFINIBAND, ACTIVE));
     private static final FabricReport OMNI_PATH = report(new Cluster(), adapter("hfi1_0", Fabric.PSM2, ACTIVE));
 
@@ -159,14 +160,14 @@ class PlannerTest {
         LaunchRequest line = Typed.request("app");
         Look look = new Look(mpi);
 
-        assertThat(task(line, look, 0, 1).setup(0).settings()).containsEntry("OMP_NUM_THREADS", "2");
-        assertThat(task(line, look, 0, 1, 2, 3).setup(0).settings()).containsEntry("OMP_NUM_THREADS", "4");
+        assertThat(task(line, look, 0, 1).setup(0).settings()).containsEntry(THREADS, "2");
+        assertThat(task(line, look, 0, 1, 2, 3).setup(0).settings()).containsEntry(THREADS, "4");
         cpus = 16;
-        assertThat(task(line, look, 0, 1, 2, 3).setup(0).settings()).doesNotContainKey("OMP_NUM_THREADS");
+        assertThat(task(line, look, 0, 1, 2, 3).setup(0).settings()).doesNotContainKey(THREADS);
         assertThat(task(Typed.request("--cpus-per-rank 3 app"), look, 0, 1, 2, 3)
                         .setup(0)
                         .settings())
-                .containsEntry("OMP_NUM_THREADS", "3");
+                .containsEntry(THREADS, "3");
         assertThat(plan(line, look, MELLANOX).series()).isEmpty();
         assertThat(plan(line, look, MELLANOX, MELLANOX).series()).isEmpty();
     }
@@ -186,6 +187,32 @@ class PlannerTest {
         assertThat(List.of(crowded, roomy, scheduled))
                 .extracting(NodeSetup::oneSession)
                 .containsExactly(true, false, false);
+    }
+
+    @Test
+    void ranksThatOutnumberTheirCpusGetOneThreadUnlessTheUserHasSaidHowToBindThem() {
+        assertThat(settings("", FabricReport.NONE)).doesNotContainKey(THREADS);
+
+        cpus = 1;
+        assertThat(settings("", FabricReport.NONE)).containsEntry(THREADS, "1");
+        for (String options : List.of("-bind-to none", "-bind-to socket", "-genv OMP_NUM_THREADS 2")) {
+            assertThat(settings(options, FabricReport.NONE)).as(options).doesNotContainKey(THREADS);
+        }
+
+        cpus = 4;
+        assertThat(task(Typed.request("app"), new Look(mpi), 0, 1).setup(0).settings())
+                .containsEntry(THREADS, "1");
+    }
+
+    @Test
+    void spawnedRanksDivideTheCpusByTheirThreads() {
+        cpus = 9;
+        LaunchRequest parents = Typed.request("app");
+        LaunchRequest spawn = parents.withApps(
+                parents.apps(), parents.map().withPrograms(parents.map().programs(), 1));
+
+        assertThat(plan(parents, FabricReport.NONE).setup(0).settings()).doesNotContainKey(THREADS);
+        assertThat(plan(spawn, FabricReport.NONE).setup(0).settings()).containsEntry(THREADS, "4");
     }
 
     @Test
