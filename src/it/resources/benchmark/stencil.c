@@ -1,5 +1,6 @@
-/* stencil CELLS STEPS: heat flow along a rod, in MPI and OpenMP. CELLS are shared out among the ranks, which exchange
- * their ends at every step. Prints the microseconds spent computing, the world's size, and the rod's heat. */
+/* stencil CELLS STEPS [sum]: heat flow along a rod, in MPI and OpenMP. CELLS are shared out among the ranks, which exchange
+ * their ends at every step, and with "sum" add up a number too, as a solver does to see whether it is done. Prints the
+ * microseconds spent computing, the world's size, and the rod's heat. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,8 @@ int main(int argc, char **argv) {
         MPI_Sendrecv(&now[cells], 1, MPI_DOUBLE, right, 1, &now[0], 1, MPI_DOUBLE, left, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 #pragma omp parallel for
         for (int i = 1; i <= cells; i++) next[i] = (now[i - 1] + 2 * now[i] + now[i + 1]) / 4;
+        double change = next[1] - now[1];
+        if (argc > 3) MPI_Allreduce(MPI_IN_PLACE, &change, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
         double *last = now;
         now = next;
         next = last;

@@ -42,6 +42,32 @@ class QuickStartIT {
                         """, "")).isEmpty();
     }
 
+    @Test
+    void crowdedRanksAreToldToSleepUnlessTheirMpichYieldsByItself() {
+        Result result = shell.run("""
+                sleeps() { jlaunch --explain -n $(($(nproc) + 1)) "$@" >plan && grep -c HEAVY_YIELD plan; }
+                five=%s mvapich=%s; sleeps %s; PATH=$five:$PATH sleeps %s
+                PATH=$five:$mvapich:$PATH sleeps python3; PATH=$five:$PATH sleeps --mpi mpich python3
+                PATH=$mvapich:$five:$PATH sleeps python3
+                """.formatted(
+                        MpiLibrary.MPICH_5.prefix().resolve("bin"),
+                        MpiLibrary.MVAPICH.prefix().resolve("bin"),
+                        MpiLibrary.MPICH_5.hello(),
+                        MpiLibrary.MVAPICH.hello()));
+        assertThat(result.succeededQuietly().lines()).containsExactly("0", "1", "0", "0", "1");
+    }
+
+    /** It ignores a variable that it does not know. */
+    @Test
+    void mpich5HasEachVariableThatMakesItYield() {
+        Result result = shell.run("""
+                jlaunch --explain -n $(($(nproc) + 1)) %s | awk '/more ranks than CPUs/ { print $1 }' | sort >ours
+                env $(<ours) %s/bin/mpivars | awk '{ gsub(/ +=/, "="); print $1 }' | grep -xFf ours | sort >its
+                diff ours its && wc -l <its
+                """.formatted(MpiLibrary.MPICH_5.hello(), MpiLibrary.MPICH_5.prefix()));
+        assertThat(result.succeededQuietly().lines()).containsExactly("3");
+    }
+
     /** UCX names the transports that it has chosen between the ranks. */
     @ParameterizedTest
     @EnumSource(names = {"MPICH_4", "MPICH_5", "MVAPICH"})

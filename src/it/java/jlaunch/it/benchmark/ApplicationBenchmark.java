@@ -30,20 +30,21 @@ class ApplicationBenchmark {
             """;
 
     /** In a command, {@code @} stands for the launcher. The count of ranks is an expression of the shell's. */
-    private record Shape(String name, String command, String ranks, int steps) {}
+    private record Shape(String name, String command, String ranks, String steps) {}
 
     private static final List<Shape> SHAPES = List.of(
-            new Shape("A rank a CPU", "@", "$cpus", 150),
+            new Shape("A rank a CPU", "@", "$cpus", "150"),
             new Shape(
                     "A rank a CPU, `OMP_PROC_BIND=true`, one thread",
                     "env OMP_PROC_BIND=true OMP_NUM_THREADS=1 @",
                     "$cpus",
-                    150),
-            new Shape("A rank a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$cpus", 600),
-            new Shape("One threaded rank", "@", "1", 600),
-            new Shape("Two one-rank launches at once, one thread", "twice env OMP_NUM_THREADS=1 @", "1", 600),
-            new Shape("Two ranks a CPU", "@", "$((2 * cpus))", 150),
-            new Shape("Two ranks a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$((2 * cpus))", 600));
+                    "150"),
+            new Shape("A rank a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$cpus", "600"),
+            new Shape("One threaded rank", "@", "1", "600"),
+            new Shape("Two one-rank launches at once, one thread", "twice env OMP_NUM_THREADS=1 @", "1", "600"),
+            new Shape("Two ranks a CPU", "@", "$((2 * cpus))", "150"),
+            new Shape("Two ranks a CPU, one thread", "env OMP_NUM_THREADS=1 @", "$((2 * cpus))", "600"),
+            new Shape("The same, with a sum at each step", "env OMP_NUM_THREADS=1 @", "$((2 * cpus))", "600 sum"));
 
     @Test
     void aStencil() {

@@ -9,6 +9,7 @@ import java.util.Set;
 import jlaunch.api.ByteText;
 import jlaunch.core.mpi.Installation.Parameter;
 import jlaunch.core.mpi.SharedLibraries.Loaded;
+import jlaunch.platform.linux.ProgramSearch;
 
 /** Gathers an {@link Installation} from the files on this machine, as each family directs. */
 final class Inspection {
@@ -66,6 +67,18 @@ final class Inspection {
     /** The MPI library's file, if the program is known to load it. */
     Optional<Loaded> library() {
         return library;
+    }
+
+    /** The library of a tool on the ranks' {@code PATH}, which a script or an interpreter is likely to load too. */
+    MpiLibrary linkedBy(String tool) {
+        for (String folder : ProgramSearch.pathOf(environment.get("PATH"))) {
+            String path = ProgramSearch.resolve(directory, folder) + "/" + tool;
+            if (exists(path)) {
+                Optional<Loaded> program = SharedLibraries.load(path);
+                return MpiDetector.fromFiles(program, MpiDetector.libraryOf(program, environment));
+            }
+        }
+        return MpiLibrary.unknown("no " + tool);
     }
 
     /** A library such as {@code libucp}, if the MPI library itself names it. */

@@ -3,6 +3,7 @@ package jlaunch.core.mpi;
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -94,8 +95,8 @@ final class IntelMpi extends MpiFamily {
     }
 
     @Override
-    public Optional<String> yieldVariable(MpiLibrary mpi) {
-        return Optional.of("I_MPI_WAIT_MODE");
+    public Map<String, String> yieldVariables(MpiLibrary mpi) {
+        return Map.of("I_MPI_WAIT_MODE", "1");
     }
 
     @Override

@@ -1,6 +1,6 @@
 package jlaunch.core.mpi;
 
-/** A part that an MPI library can be built with, and that drives a network or sets one up. */
+/** A part that an MPI library can be built with, and that drives a network, sets one up, or waits for one. */
 public enum Layer {
     UCX,
     /** UCX's module for verbs devices, which many packages leave out. */
@@ -19,6 +19,8 @@ public enum Layer {
     OPENIB_RDMACM,
     /** Intel MPI's choice of a way to exchange addresses; known of the releases that have MPI 4's calls. */
     INTEL_STARTUP_MODES,
+    /** MPICH's own yielding while it waits, as of version 5. */
+    MPICH_YIELD,
     PSM,
     PSM2
 }

@@ -41,8 +41,7 @@ public final class MpiDetector {
             String program, String directory, Environment rankEnvironment, Optional<String> mpiOption) {
         NotedVariables variables = new NotedVariables(rankEnvironment);
         Optional<Loaded> loaded = SharedLibraries.load(program);
-        Optional<Loaded> library = loaded.flatMap(root ->
-                new SharedLibraries(variables).search(root, name -> LIBRARIES.contains(SharedLibraries.stem(name))));
+        Optional<Loaded> library = libraryOf(loaded, variables);
         MpiLibrary mpi = fromFiles(loaded, library);
         if (mpiOption.isPresent()) {
             mpi = named(mpiOption.get(), mpi);
@@ -83,7 +82,12 @@ public final class MpiDetector {
         }
     }
 
-    private static MpiLibrary fromFiles(Optional<Loaded> program, Optional<Loaded> library) {
+    static Optional<Loaded> libraryOf(Optional<Loaded> program, NotedVariables variables) {
+        return program.flatMap(root ->
+                new SharedLibraries(variables).search(root, name -> LIBRARIES.contains(SharedLibraries.stem(name))));
+    }
+
+    static MpiLibrary fromFiles(Optional<Loaded> program, Optional<Loaded> library) {
         if (program.isEmpty()) {
             return MpiLibrary.unknown("the program is a script, or cannot be read here");
         }

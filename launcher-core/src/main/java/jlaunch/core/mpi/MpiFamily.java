@@ -2,6 +2,7 @@ package jlaunch.core.mpi;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -136,9 +137,9 @@ public abstract class MpiFamily {
     /** Sets what it needs to start under jlaunch at all. */
     public void addEssentials(MpiLibrary mpi, Variables variables) {}
 
-    /** The variable that, set to 1, makes a waiting rank give up its CPU. */
-    public Optional<String> yieldVariable(MpiLibrary mpi) {
-        return Optional.empty();
+    /** The variables that make a waiting rank give up its CPU. Ranks that meet need not agree on them. */
+    public Map<String, String> yieldVariables(MpiLibrary mpi) {
+        return Map.of();
     }
 
     /** Spares {@code MPI_Init} the search for hardware that no node has. The transport must stay what it was. */

@@ -2,6 +2,7 @@ package jlaunch.core.mpi;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import jlaunch.control.protocol.Fabric;
@@ -32,6 +33,11 @@ class Mpich extends MpiFamily {
     void inspect(Inspection inspection) {
         super.inspect(inspection);
         inspection.read("/etc/mpich.conf", "", false);
+        if (equals(MpiFamilies.MPICH)) {
+            MpiLibrary mpi = inspection.mpi();
+            MpiLibrary likely = mpi.linked() && mpi.major() > 0 ? mpi : inspection.linkedBy(infoProgram());
+            inspection.add(Layer.MPICH_YIELD, likely.is(this) && likely.major() >= 5);
+        }
     }
 
     @Override
@@ -46,10 +52,19 @@ class Mpich extends MpiFamily {
         }
     }
 
-    /** This one sleeps. Version 5 yields by itself, which is twice as fast. */
+    /**
+     * Version 5 yields by itself, which is five times as fast as the heavy yield's sleep; but in a node's collectives only if
+     * it is throttled. Older versions spin in those. {@code MPIR_CVAR_POSIX_NUM_COLLS_THRESHOLD} would avoid them, but hangs
+     * a world that connects to one without it.
+     */
     @Override
-    public Optional<String> yieldVariable(MpiLibrary mpi) {
-        return mpi.linked() && mpi.major() >= 5 ? Optional.empty() : Optional.of("MPIR_CVAR_ENABLE_HEAVY_YIELD");
+    public Map<String, String> yieldVariables(MpiLibrary mpi) {
+        return mpi.installation().has(Layer.MPICH_YIELD)
+                ? Map.of(
+                        "MPIR_CVAR_CH4_PROGRESS_THROTTLE", "1",
+                        "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT", "8",
+                        "MPIR_CVAR_POSIX_POLL_FREQUENCY", "100")
+                : Map.of("MPIR_CVAR_ENABLE_HEAVY_YIELD", "1");
     }
 
     @Override

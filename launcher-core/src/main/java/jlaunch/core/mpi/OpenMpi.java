@@ -2,6 +2,7 @@ package jlaunch.core.mpi;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -100,8 +101,8 @@ final class OpenMpi extends MpiFamily {
     }
 
     @Override
-    public Optional<String> yieldVariable(MpiLibrary mpi) {
-        return Optional.of(MCA + "mpi_yield_when_idle");
+    public Map<String, String> yieldVariables(MpiLibrary mpi) {
+        return Map.of(MCA + "mpi_yield_when_idle", "1");
     }
 
     /** Only where its parameter files are known, since a variable would replace their exclusions. */

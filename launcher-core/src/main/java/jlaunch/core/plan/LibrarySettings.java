@@ -1,6 +1,7 @@
 package jlaunch.core.plan;
 
-import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
 import jlaunch.core.mpi.MpiFamily;
 import jlaunch.core.mpi.MpiLibrary;
 
@@ -29,9 +30,9 @@ final class LibrarySettings implements SettingSource {
                     settings.shareSession(node);
                 }
                 for (MpiFamily family : facts.mpi().candidates()) {
-                    Optional<String> name = family.yieldVariable(facts.mpi());
-                    if (name.isPresent()) {
-                        settings.set(node, name.get(), "1", "the node has more ranks than CPUs");
+                    for (Map.Entry<String, String> variable :
+                            new TreeMap<>(family.yieldVariables(facts.mpi())).entrySet()) {
+                        settings.set(node, variable.getKey(), variable.getValue(), "the node has more ranks than CPUs");
                     }
                 }
             }

@@ -39,7 +39,9 @@ final class ThreadSettings implements SettingSource {
     private static void divide(Settings settings, Facts facts, int node, int ranks) {
         Grant.Member member = facts.grant().members().get(node);
         int usable = member.usableCpus();
-        int granted = facts.grant().scheduled() ? Math.min(usable, member.share().job().cpus()) : usable;
+        int granted = facts.grant().scheduled()
+                ? Math.min(usable, member.share().job().cpus())
+                : usable;
         boolean spawned = facts.request().map().ranksBefore() > 0;
         // The default binding leaves these ranks all of the CPUs.
         boolean unbound = facts.request().binding().isUnasked() && ranks > (spawned ? 1 : member.partOf(usable));

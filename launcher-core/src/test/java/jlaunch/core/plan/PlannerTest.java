@@ -416,7 +416,9 @@ class PlannerTest {
         mpi = linked(MpiFamilies.MPICH, 4);
         assertThat(settings("", FabricReport.NONE)).containsKey("MPIR_CVAR_ENABLE_HEAVY_YIELD");
 
-        mpi = linked(MpiFamilies.MPICH, 5);
-        assertThat(settings("", FabricReport.NONE)).doesNotContainKey("MPIR_CVAR_ENABLE_HEAVY_YIELD");
+        mpi = MpiLibrary.unknown("a script").with(Installation.of(Set.of(Layer.MPICH_YIELD), false, Map.of()));
+        assertThat(settings("", FabricReport.NONE))
+                .containsEntry("MPIR_CVAR_CH4_PROGRESS_THROTTLE", "1")
+                .doesNotContainKey("MPIR_CVAR_ENABLE_HEAVY_YIELD");
     }
 }

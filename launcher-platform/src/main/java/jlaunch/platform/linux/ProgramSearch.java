@@ -2,6 +2,7 @@ package jlaunch.platform.linux;
 
 import com.google.common.base.Splitter;
 import java.util.List;
+import java.util.Optional;
 import jlaunch.api.Environment;
 
 /**
@@ -14,7 +15,12 @@ public record ProgramSearch(String path, int errno) {
 
     /** The directories of {@code PATH}; an empty one is the current directory. */
     public static List<String> pathOf(Environment environment) {
-        return Splitter.on(':').splitToList(environment.get("PATH").orElse(DEFAULT_PATH));
+        return pathOf(environment.get("PATH"));
+    }
+
+    /** The same from its value, if it is set. */
+    public static List<String> pathOf(Optional<String> value) {
+        return Splitter.on(':').splitToList(value.orElse(DEFAULT_PATH));
     }
 
     /** A name with a slash is taken as it is; any other is looked for in the directories. Paths start at {@code base}. */
