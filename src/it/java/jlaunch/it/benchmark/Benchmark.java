@@ -84,6 +84,15 @@ class Benchmark {
                 ":",
                 counted("jlaunch -n 4 cat big"),
                 Map.of("Hydra", counted(HYDRA + " -n 4 cat big"), "`cat`", counted("cat big big big big")));
+        String remote = " -launcher fork -hosts 127.0.1.1,127.0.1.2 -ppn 2 -n 4 cat big";
+        versus(
+                "The same from two pretend hosts, which only jlaunch encrypts",
+                LOCAL,
+                big,
+                7,
+                ":",
+                counted("jlaunch" + remote),
+                Map.of("Hydra", counted(HYDRA + " -iface lo" + remote)));
         String exchange = " -launcher fork -hosts $HOSTS -ppn 32 -n 1024 " + Stage.compile("benchmark/exchange.c");
         for (int gets : new int[] {8, 256}) {
             versus(
