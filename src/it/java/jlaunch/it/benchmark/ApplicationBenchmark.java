@@ -19,7 +19,7 @@ import org.junit.jupiter.api.TestMethodOrder;
  */
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class ApplicationBenchmark {
-    private static final int ROUNDS = Integer.getInteger("rounds", 3);
+    private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final List<MpiLibrary> PEERS =
             List.of(MpiLibrary.MPICH_5, MpiLibrary.OPEN_MPI_5, MpiLibrary.INTEL_MPI);
 

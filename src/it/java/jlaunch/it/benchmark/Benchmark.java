@@ -163,17 +163,21 @@ class Benchmark {
         }
     }
 
-    /** The JVMs compile their code during the first launches, so those are timed apart from later ones. */
+    /**
+     * The JVMs compile their code during the first launches, so those are timed apart from later ones. Stdin stays open, as
+     * Hydra may die of SIGPIPE if it ends just as the program does.
+     */
     private static void attached(String work, Shell site, String job, int before, int rounds) {
-        String earlier = "for _ in $(seq %d); do jlaunch%s </dev/null || exit; done".formatted(before, job);
+        String earlier =
+                "mkfifo idle; for _ in $(seq %d); do jlaunch%s </dev/null || exit; done".formatted(before, job);
         versus(
                 work + (before == 0 ? "" : ", after " + before + " launches"),
                 Race.kept(site, ""),
                 earlier,
                 rounds,
                 ":",
-                "jlaunch" + job,
-                Map.of("Hydra", HYDRA + job));
+                "jlaunch" + job + " <>idle",
+                Map.of("Hydra", HYDRA + job + " <>idle"));
     }
 
     @Test

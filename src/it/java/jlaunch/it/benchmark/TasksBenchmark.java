@@ -111,7 +111,7 @@ class TasksBenchmark {
         List<Times> times = Race.run(
                 shell,
                 "mkfifo idle; seq %d >numbers; sed \"s|^|%s |\" numbers >tasks".formatted(work.tasks, work.line),
-                work.tasks > 5000 || !shell.equals(LOCAL) ? 2 : 3,
+                shell.equals(LOCAL) ? 5 : 3,
                 "test $(wc -l) = " + work.tasks * work.lines + " && rm -f tasks.jlaunch-log",
                 commands.toArray(String[]::new));
         for (int i = 0; i < peers.length; i++) {
