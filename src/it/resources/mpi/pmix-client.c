@@ -91,6 +91,8 @@ static void on_event(size_t id, pmix_status_t code, const pmix_proc_t *source, p
 static void event(void) {
     static pmix_info_t word;
     PMIx_Register_event_handler(&(pmix_status_t){OUR_EVENT}, 1, NULL, 0, on_event, NULL, NULL);
+    /* libpmix delivers an event twice if it comes between a registration and its look at earlier events. */
+    must(PMIx_Fence(NULL, 0, NULL, 0), "fence");
     PMIx_Info_load(&word, "word", "hello", PMIX_STRING);
     if (me.rank == 0) {
         must(PMIx_Notify_event(OUR_EVENT, &me, PMIX_RANGE_NAMESPACE, &word, 1, NULL, NULL), "notify");
